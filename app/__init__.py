@@ -1,0 +1,1 @@
+"""What people touch: the HTTP service, the explorer page and the command."""

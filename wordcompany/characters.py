@@ -1,0 +1,59 @@
+"""What each Unicode character does in a text, and the one spelling that its variants share."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from wordcompany.kernel import Array
+
+# The order matters: the tokeniser tests ranges of these.
+LETTER, MARK, JOINER, APOSTROPHE, SYMBOL, CLOSER, STOP, WIDE_STOP, SPACE, NEWLINE, END_OF_TEXT = range(11)
+
+_BY_CATEGORY = {
+    "L": LETTER,
+    "N": LETTER,
+    "M": MARK,
+    "Z": SPACE,
+    "Cc": SPACE,
+    "Cf": SPACE,
+    "Pe": CLOSER,
+    "Pf": CLOSER,
+}
+_BY_CHARACTER = {
+    MARK: "\u00ad\u200c\u200d\u2060",  # soft hyphen and joiners sit inside words
+    JOINER: "-_\u2010\u2011",
+    APOSTROPHE: "'’ʼ",
+    CLOSER: '"',
+    STOP: ".!?…؟।॥",
+    WIDE_STOP: "。！？",
+    NEWLINE: "\n\r\v\f\x85\u2028\u2029",
+    END_OF_TEXT: "\0",
+}
+_VARIANTS = {"’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u00ad": "", "\u2060": ""}
+_VARIANTS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+
+
+@cache
+def character_roles() -> Array:
+    """The role of every code point."""
+    roles = np.full(0x110000, SYMBOL, np.uint8)
+    for first, last in ((0, 0x20000), (0xE0000, 0xE0200)):
+        categories = list(map(unicodedata.category, map(chr, range(first, last))))
+        role = {name: _BY_CATEGORY.get(name, _BY_CATEGORY.get(name[0], SYMBOL)) for name in set(categories)}
+        roles[first:last] = list(map(role.__getitem__, categories))
+    roles[0x20000:0x40000] = LETTER  # the planes of ideographs
+    for special, characters in _BY_CHARACTER.items():
+        roles[[ord(character) for character in characters]] = special
+    return roles
+
+
+def normalise(text: str, fold_case: bool) -> str:
+    """NFC with plain apostrophes and hyphens. Lines stay lines, so many words can go through at once."""
+    if text.isascii():
+        return text.lower() if fold_case else text
+    for variant, plain in _VARIANTS.items():
+        text = text.replace(variant, plain)
+    if fold_case:
+        text = unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+    return unicodedata.normalize("NFC", text)

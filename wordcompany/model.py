@@ -1,0 +1,33 @@
+"""The model as one class."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from wordcompany.model_file import ModelFile
+from wordcompany.queries.content import ContentQueries
+from wordcompany.queries.words import WordQueries
+
+
+class Model(ContentQueries, WordQueries):
+    """A model file, mapped into memory. It is read-only, and safe to share between threads."""
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        return cls(ModelFile.open(path))
+
+    @property
+    def index_to_key(self) -> Sequence[str]:
+        """The word of each row."""
+        return self.vocabulary.words
+
+    @property
+    def key_to_index(self) -> Mapping[str, int]:
+        return self.vocabulary.rows
+
+    def __len__(self) -> int:
+        return self.file.word_count
+
+    def __contains__(self, word: str) -> bool:
+        row = self.vocabulary.find(word)
+        return row >= 0 and bool(self.vocabulary.totals[row])

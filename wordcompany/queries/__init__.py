@@ -1,0 +1,1 @@
+"""The queries of `Model`, one family a file, each beside its result types."""

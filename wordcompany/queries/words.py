@@ -1,0 +1,124 @@
+"""What a model holds: its vocabulary, and how it was made."""
+
+from bisect import bisect_left
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from wordcompany import limits
+from wordcompany.kernel import Array
+from wordcompany.model_file import Metadata
+from wordcompany.queries.base import ModelBase
+from wordcompany.query import Result, ResultCount, query
+from wordcompany.ranking import best
+
+Sort = Literal["frequency", "kl_divergence", "kl_excess", "self_information"]
+Prefix = Annotated[str, Field(max_length=limits.MAX_WORD_LENGTH)]
+Offset = Annotated[int, Field(ge=0, lt=2**31)]
+Floor = Annotated[
+    int | None,
+    Field(ge=1, lt=2**31, description="Leave out rarer words. Rankings by content have a floor by default."),
+]
+_CONTENT_FLOOR = 100
+
+
+class WordEntry(Result):
+    word: str
+    rank: int
+    """By frequency, from 1."""
+    frequency: int
+    self_information: float
+    kl_divergence: float
+    kl_excess: float
+
+
+class WordList(Result):
+    total: int
+    """How many words match, over all pages."""
+    offset: int
+    min_frequency: int
+    words: list[WordEntry]
+
+
+class ModelInfo(Result, Metadata):
+    words: int
+    contexts: int
+    pairs: int
+    """Distinct pairs of word and context that are stored."""
+    total_count: int
+    """N: the sum of all counts, before pruning."""
+    spaces: list[str]
+    tables: list[str]
+    """The further tables of counts that the model holds."""
+
+
+class WordQueries(ModelBase):
+    @query("GET", "/words", {"prefix": "cat", "sort": "frequency"})
+    def words(
+        self,
+        prefix: Prefix = "",
+        sort: Sort = "frequency",
+        order: Literal["desc", "asc"] = "desc",
+        min_frequency: Floor = None,
+        offset: Offset = 0,
+        limit: ResultCount = 100,
+    ) -> WordList:
+        """A page of the vocabulary. Rising KL divergence runs from function words to the most specific."""
+        frequencies = self.vocabulary.frequencies
+        if min_frequency is None:
+            # In a small corpus the floor drops, so that the most frequent tenth of the words is still ranked.
+            min_frequency = (
+                1 if sort == "frequency" else min(_CONTENT_FLOOR, frequencies[len(frequencies) // 10])
+            )
+        rows = self._starting_with(prefix)
+        rows = rows[frequencies[rows] >= min_frequency]
+        scores = (frequencies if sort == "frequency" else getattr(self, sort))[rows]
+        page = rows[best(scores if order == "desc" else -scores, offset + limit)[offset:]]
+        entries = [self.word_entry(row) for row in page.tolist()]
+        return WordList(total=len(rows), offset=offset, min_frequency=min_frequency, words=entries)
+
+    @query("GET", "/model", {})
+    def info(self) -> ModelInfo:
+        """The model's size, settings and provenance."""
+        reduce = self.settings.reduce
+        return ModelInfo(
+            **vars(self.file.metadata),
+            words=self.file.word_count,
+            contexts=self.file.context_count,
+            pairs=len(self.counts.data),
+            total_count=self.total,
+            spaces=["sparse"] if reduce == "none" else ["sparse", reduce],
+            tables=self.file.table_names(),
+        )
+
+    def word_entry(self, row: int) -> WordEntry:
+        return WordEntry(
+            word=self.vocabulary.words[row],
+            rank=row + 1,
+            frequency=self.vocabulary.frequencies[row],
+            self_information=self.self_information[row],
+            kl_divergence=self.kl_divergence[row],
+            kl_excess=self.kl_excess[row],
+        )
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        self._starting_with("a")
+
+    def _starting_with(self, prefix: str) -> Array:
+        """The rows, in order, of the words that have contexts and start with a prefix."""
+        if not (prefix := self.vocabulary.normalise(prefix)):
+            return np.flatnonzero(self.vocabulary.totals)
+        first, last = (
+            bisect_left(self._alphabetical, bound, key=self.vocabulary.words.__getitem__)
+            for bound in (prefix, prefix + "\U0010ffff")
+        )
+        rows = np.sort(self._alphabetical[first:last])
+        return np.asarray(rows[self.vocabulary.totals[rows] > 0])
+
+    @cached_property
+    def _alphabetical(self) -> Array:
+        words = self.vocabulary.words
+        return np.array(sorted(range(len(words)), key=words.__getitem__))

@@ -1,0 +1,153 @@
+"""Build settings, declared once: the options, the stored metadata and /model all come from here."""
+
+import codecs
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from wordcompany import limits
+from wordcompany.errors import SettingsError, describe_invalid
+from wordcompany.weightings import WEIGHTINGS
+
+Boundary = Literal["sentence", "line", "paragraph", "file"]
+ContextType = Literal["window", "dependency", "dependency-labelled", "dependency-joint"]
+Format = Literal[
+    "auto", "text", "conllu", "vertical", "tagged", "bnc", "wiki", "jsonl", "csv", "tsv", "parquet"
+]
+Count = Annotated[int, Field(ge=1, lt=2**31)]
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {
+        "targets": "content",
+        "window": 5,
+        "boundary": "paragraph",
+        "contexts": 2_000,
+        "weighting": "ratio",
+        "smoothing": 1,
+        "reduce": "none",
+    },
+    "lecture": {
+        "context_type": "dependency-joint",
+        "contexts": 100_000,
+        "weighting": "pmi",
+        "smoothing": 1,
+        "reduce": "none",
+    },
+}
+
+
+class CountSettings(BaseModel):
+    """What is counted. Changing one of these takes the corpus."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    format: Format = "auto"
+    """The input format; auto goes by file name."""
+    encoding: str = "utf-8"
+    """The encoding of the input."""
+    text_field: str | None = None
+    """The column or key that holds the text, in tables and JSON Lines."""
+    columns: str | None = None
+    """What the columns of a vertical file hold, such as word,tag,lemma."""
+    annotate: str | None = None
+    """Tag, lemmatise and parse raw text first: spacy:MODEL."""
+    language: str = Field("en", pattern=r"^[a-z]{2,3}$")
+    """The code that picks the lemmatiser, stop list and patterns."""
+    tokens: Literal["words", "whitespace"] = "words"
+    """Split text into runs of letters and digits, or at white space only."""
+    case: Literal["fold", "keep"] = "fold"
+    """Lower-case words, or keep them as written."""
+    lemmas: Literal["auto", "none"] = "auto"
+    """Count lemmas, or surface forms."""
+    stopwords: str = "auto"
+    """Words left out of contexts: auto, none or a file."""
+    targets: Literal["all", "content"] = "all"
+    """Whether stop words get rows."""
+    pos: str | None = None
+    """With tags, the parts of speech that get rows, such as n,v."""
+    phrases: str = "none"
+    """Count phrases as one word: none, auto (strong collocations) or a file of terms."""
+    names: Literal["words", "whole", "drop"] = "words"
+    """With tags, count names word by word, keep them whole, or leave them out."""
+    context_type: ContextType = "window"
+    """Words nearby, or one of three kinds of dependency context."""
+    window: int = Field(5, ge=1, le=limits.MAX_WINDOW)
+    """Words on each side."""
+    boundary: Boundary = "line"
+    """What a window never crosses."""
+    gaps: Literal["close", "keep"] = "close"
+    """Whether a stop word keeps its place in the window."""
+    min_count: Count = 5
+    """Rarer words get no row and no column."""
+    max_words: Count | None = None
+    """Only the most frequent N words get rows."""
+    contexts: Count | Literal["all"] = 30_000
+    """The most frequent N contexts are the columns; all keeps every one."""
+    patterns: bool = True
+    """Count is-a and coordination patterns."""
+    pattern_file: str | None = None
+    """Patterns to use in place of the language's own."""
+    examples: int = Field(0, ge=0, le=limits.MAX_EXAMPLES)
+    """Keep up to N corpus sentences a word. The model then carries the corpus's text."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            " ".encode(name)
+        except LookupError:
+            raise ValueError(f"no text encoding is called {name!r}") from None
+        return codecs.lookup(name).name
+
+
+class Settings(CountSettings):
+    """How a model is made. The settings added here can be changed by rebuilding from a model."""
+
+    preset: Literal["paper", "lecture"] | None = None
+    """The paper's experiment or the lecture's dependency model; other options override it."""
+    min_pair_count: Count = 1
+    """Drop rarer pairs, after totals and content scores are taken."""
+    weighting: str = Field("ppmi", json_schema_extra={"enum": list(WEIGHTINGS)})
+    """How counts become weights."""
+    smoothing: float = Field(0.75, gt=0, le=1)
+    """In pmi, ppmi and lmi, p(c) is proportional to n(c) to this power. With --marginals tokens: 1."""
+    shift: float = Field(1, ge=1e-6, le=1e6)
+    """Its logarithm is subtracted in pmi, ppmi and lmi."""
+    log_base: float = Field(math.e, gt=1.001)
+    """The base of logarithms in weights: a number, or e."""
+    marginals: Literal["pairs", "tokens"] = "pairs"
+    """Weigh against the totals of pairs, or against token frequencies."""
+    reduce: Literal["svd", "nmf", "none"] = "svd"
+    """A dense space beside the sparse one. Unless it is asked for, a tiny corpus gets none."""
+    dimensions: int | None = Field(None, ge=1, le=limits.MAX_DIMENSIONS)
+    """The size of the dense space; by default it grows with the corpus."""
+    seed: int = Field(0, ge=0, lt=2**32)
+    """Seeds the reduction."""
+    credit: str | None = Field(None, max_length=2_000)
+    """The corpus's source and licence, shown with the model."""
+
+    @field_validator("weighting")
+    @classmethod
+    def _known_weighting(cls, name: str) -> str:
+        if name not in WEIGHTINGS:
+            raise ValueError(f"choose one of {', '.join(WEIGHTINGS)}")
+        return name
+
+    @field_validator("log_base", mode="before")
+    @classmethod
+    def _natural_base(cls, base: object) -> object:
+        return math.e if base == "e" else base
+
+    @classmethod
+    def choose(cls, **options: Any) -> Self:
+        """The defaults, overridden by the preset, overridden by `options`."""
+        implied = {"smoothing": 1} if options.get("marginals") == "tokens" else {}
+        try:
+            return cls(**{**implied, **PRESETS.get(options.get("preset") or "", {}), **options})
+        except ValidationError as error:
+            raise SettingsError(describe_invalid(error, option_name)) from None
+
+
+def option_name(setting: str) -> str:
+    return "--" + setting.replace("_", "-")

@@ -1,0 +1,66 @@
+"""A sparse matrix as three plain arrays, because SciPy would copy mapped or narrow ones."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from wordcompany.kernel import Array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class SparseRows(NamedTuple):
+    """Compressed sparse rows, each in order of column."""
+
+    indptr: Array
+    indices: Array
+    data: Array
+    width: int
+
+    @classmethod
+    def from_scipy(cls, matrix: csr_array[Any]) -> SparseRows:
+        matrix.sum_duplicates()
+        width = matrix.shape[1]
+        indices = matrix.indices.astype(index_type(width), copy=False)
+        return cls(matrix.indptr.astype(np.int64), indices, matrix.data, width)
+
+    def to_scipy(self, dtype: Any = None) -> csr_array[Any]:
+        from scipy.sparse import csr_array
+
+        index = np.int32 if len(self.data) < 2**31 else np.int64
+        arrays = (self.data, self.indices.astype(index, copy=False), self.indptr.astype(index))
+        return csr_array(arrays, shape=(self.height, self.width), dtype=dtype)
+
+    @property
+    def height(self) -> int:
+        return len(self.indptr) - 1
+
+    def row(self, row: int) -> tuple[Array, Array]:
+        """The columns and values of one row."""
+        start, end = self.indptr[row], self.indptr[row + 1]
+        return self.indices[start:end], self.data[start:end]
+
+    def rows(self, first: int, last: int) -> SparseRows:
+        """A view of the rows from `first` up to `last`."""
+        indptr = self.indptr[first : last + 1]
+        cells = slice(indptr[0], indptr[-1])
+        return SparseRows(indptr - indptr[0], self.indices[cells], self.data[cells], self.width)
+
+    def get(self, row: int, column: int) -> Any:
+        """One cell, as a Python number; 0 if it is not stored."""
+        columns, values = self.row(row)
+        place = columns.searchsorted(columns.dtype.type(column))
+        return values[place].item() if place < len(columns) and columns[place] == column else 0
+
+    def where(self, keep: Array) -> SparseRows:
+        """Only the stored cells marked in `keep`."""
+        kept = np.flatnonzero(keep)
+        return SparseRows(kept.searchsorted(self.indptr), self.indices[kept], self.data[kept], self.width)
+
+
+def index_type(width: int) -> np.dtype[Any]:
+    """Most models have few enough columns for two bytes, which makes them smaller and quicker to scan."""
+    return np.dtype(np.uint16 if width <= 2**16 else np.int32)
