@@ -5,11 +5,34 @@ from pathlib import Path
 from typing import Self
 
 from wordcompany.model_file import ModelFile
+from wordcompany.queries.antonyms import AntonymQueries
 from wordcompany.queries.content import ContentQueries
+from wordcompany.queries.examples import ExampleQueries
+from wordcompany.queries.inference import InferenceQueries
+from wordcompany.queries.ordering import OrderingQueries
+from wordcompany.queries.overview import OverviewQueries
+from wordcompany.queries.senses import SenseQueries
+from wordcompany.queries.similarity import SimilarityQueries
+from wordcompany.queries.sketch import SketchQueries
+from wordcompany.queries.taxonomy import TaxonomyQueries
+from wordcompany.queries.vectors import VectorQueries
 from wordcompany.queries.words import WordQueries
 
 
-class Model(ContentQueries, WordQueries):
+class Model(
+    OverviewQueries,
+    SenseQueries,
+    TaxonomyQueries,
+    AntonymQueries,
+    OrderingQueries,
+    InferenceQueries,
+    SketchQueries,
+    ExampleQueries,
+    SimilarityQueries,
+    VectorQueries,
+    ContentQueries,
+    WordQueries,
+):
     """A model file, mapped into memory. It is read-only, and safe to share between threads."""
 
     @classmethod

@@ -36,6 +36,9 @@ class Tokens(NamedTuple):
 
     ids: Array
     types: Array
+    heads: Array | None = None
+    """In parsed text, how far each token is from its head; 0 if it has none."""
+    relations: Array | None = None
 
 
 def tokenise(text: bytes | memoryview, settings: CountSettings) -> Tokens:

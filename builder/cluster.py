@@ -1,0 +1,61 @@
+"""The same tasks on a Dask cluster. Data travels through the client, so workers need no shared disk."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from builder.job import Job, Outcome, Task, in_order
+from builder.table import Table
+from wordcompany.errors import BuildError, SettingsError
+
+_WAIT_SECONDS = 30
+
+
+@dataclass
+class ClusterJob(Job):
+    client: Any = None
+
+    def spread(
+        self, function: Callable[[Task], Outcome], tasks: Iterable[Task], *, holds_gil: bool = False
+    ) -> Iterator[Outcome]:
+        threads = sum(self.client.nthreads().values())
+        # Tasks carry their data, so Dask can rerun those of a worker that dies.
+        executor = self.client.get_executor(pure=False)
+        return in_order(executor, _call, (partial(function, task) for task in tasks), max(threads, 1))
+
+    def count_segments(self, count: Callable[[Task, Job], Table], segments: Iterable[Task]) -> list[Table]:
+        tables = self.spread(partial(_alone, count), segments)
+        return [table.map(lambda block: block, self) for table in self.progress("Counting", tables)]
+
+
+def _call(task: Callable[[], Outcome]) -> Outcome:
+    """Wrapped like this, a task's tuples and lists are not taken apart by Dask."""
+    return task()
+
+
+def _alone(count: Callable[[Task, Job], Table], segment: Task) -> Table:
+    return count(segment, Job())
+
+
+@contextmanager
+def on_cluster(job: Job, address: str) -> Iterator[Job]:
+    try:
+        import distributed
+    except ImportError:
+        raise SettingsError("--scheduler needs Dask: pip install 'wordcompany[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BuildError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+            threads = sum(client.nthreads().values())
+            # Every running segment's result comes back here, so they share the budget.
+            yield ClusterJob(**vars(job) | {"segments_at_once": threads + 1}, client=client)
+        except (distributed.KilledWorker, distributed.CancelledError, TimeoutError) as error:
+            raise BuildError(f"the cluster at {address} failed: {error}") from None

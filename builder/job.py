@@ -1,0 +1,86 @@
+"""Runs the tasks of a build on this machine's cores, and keeps the user informed."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from multiprocessing import get_context
+from typing import TYPE_CHECKING, TypeVar
+
+from tqdm import tqdm
+
+from builder.scratch import Scratch
+from wordcompany.errors import BuildError
+
+if TYPE_CHECKING:
+    from builder.table import Table
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+
+@dataclass
+class Job:
+    """Results always come in the order of their tasks, so no model depends on the number of workers."""
+
+    workers: int = 1
+    memory: int = 1 << 40
+    scratch: Scratch = field(default_factory=Scratch)
+    show_progress: bool = False
+    segments_at_once: int = 1
+    notes: list[str] = field(default_factory=list)
+    """What the user should know when the build ends."""
+
+    def map(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
+        """Run on threads, which share this process's memory."""
+        with ThreadPoolExecutor(self.workers) as threads:
+            yield from in_order(threads, function, tasks, self.workers + 1)
+
+    def spread(
+        self, function: Callable[[Task], Outcome], tasks: Iterable[Task], *, holds_gil: bool = False
+    ) -> Iterator[Outcome]:
+        """Run tasks that can be pickled, and so may run on a cluster."""
+        if not holds_gil or self.workers == 1:
+            yield from self.map(function, tasks)
+            return
+        with ProcessPoolExecutor(self.workers, get_context("spawn")) as processes:
+            yield from in_order(processes, function, tasks, self.workers + 1)
+
+    def count_segments(
+        self, count: Callable[[Task, "Job"], "Table"], segments: Iterable[Task]
+    ) -> list["Table"]:
+        """Each segment takes a machine's whole share of memory, so here they go one at a time."""
+        return [count(segment, self) for segment in segments]
+
+    def progress(self, stage: str, steps: Iterable[Task], of: Sized | None = None) -> Iterable[Task]:
+        interval = 0.2 if sys.stderr.isatty() else 5
+        total = None if of is None else len(of)
+        hidden = not self.show_progress
+        return tqdm(steps, stage, total, leave=False, disable=hidden, mininterval=interval, delay=0.3)
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def require(self, size: float, what: str) -> None:
+        """Refuse now what cannot be spilled and would outgrow half of the budget."""
+        if size > self.memory / 2:
+            raise BuildError(f"{what} would not fit in --memory {self.memory // 10**6}MB: raise that limit")
+
+
+def in_order(
+    executor: Executor, function: Callable[[Task], Outcome], tasks: Iterable[Task], ahead: int
+) -> Iterator[Outcome]:
+    """`Executor.map` that takes only a few tasks ahead, so that memory stays bounded."""
+    pending: deque[Future[Outcome]] = deque()
+    try:
+        for task in tasks:
+            pending.append(executor.submit(function, task))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

@@ -1,0 +1,62 @@
+"""Cuts a file into blocks that end where its format allows, so that each can be read on its own."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from builder.sources import Source
+from wordcompany import limits
+from wordcompany.errors import InputError
+from wordcompany.settings import CountSettings
+from wordcompany.text_files import display_name, read_pieces
+from wordcompany.tokeniser import Tokens
+
+Chunk = Callable[[], Tokens]
+BLOCK_BYTES = 4 << 20
+BETWEEN_WORDS = (b"\n", b". ", "。".encode(), b" ", b"\t")
+
+
+class Block(NamedTuple):
+    text: bytes
+    location: str
+    first_line: int
+
+    def fault(self, lines_in: int, cause: str) -> InputError:
+        return InputError(f"{display_name(self.location)}, line {self.first_line + lines_in}: {cause}")
+
+
+def read_blocks(
+    source: Source, settings: CountSettings, ends: Sequence[bytes] = (b"\n",), unit: str = "line"
+) -> Iterator[Block]:
+    """Each block but the last closes with one of `ends`, which are in order of preference."""
+    remedy = "name the file's encoding with --encoding, such as cp1252 or utf-16"
+    pieces: list[bytes] = []
+    size, first_line = 0, 1
+    for line, piece in read_pieces(source.location, settings.encoding, remedy):
+        if size >= BLOCK_BYTES and (cut := last_end(piece, ends)):
+            yield Block(b"".join([*pieces, piece[:cut]]), source.location, first_line)
+            pieces, size, first_line, piece = [], 0, line + piece.count(b"\n", 0, cut), piece[cut:]
+        pieces.append(piece)
+        size += len(piece)
+        if size > BLOCK_BYTES + limits.MAX_UNBROKEN_BYTES:
+            cause = f"one {unit} runs past the limit of {limits.MAX_UNBROKEN_BYTES >> 20} MiB"
+            raise Block(b"", source.location, line).fault(0, cause)
+    yield Block(b"".join(pieces), source.location, first_line)
+
+
+def last_end(text: bytes, ends: Sequence[bytes]) -> int:
+    """The place after the last occurrence of the best of `ends`, or 0."""
+    return next((place + len(end) for end in ends if (place := text.rfind(end)) >= 0), 0)
+
+
+def joined(texts: Iterable[bytes], size: int | None = None) -> Iterator[bytes]:
+    """Small texts put together, so that a million short files do not make a million tasks."""
+    waiting: list[bytes] = []
+    length = 0
+    for text in texts:
+        waiting.append(text)
+        length += len(text)
+        if length >= (size or BLOCK_BYTES):
+            yield b"".join(waiting)
+            waiting, length = [], 0
+    if length:
+        yield b"".join(waiting)

@@ -1,0 +1,78 @@
+"""Raw text tagged, lemmatised and parsed by spaCy."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from builder.readers.annotation import TokenList, relation_of
+from builder.readers.blocks import BETWEEN_WORDS, Chunk, joined, last_end
+from wordcompany.errors import InputError, SettingsError
+from wordcompany.settings import CountSettings
+from wordcompany.tokeniser import FILE, LINE, PARAGRAPH, SENTENCE, Tokens
+
+_CHUNK_BYTES = 100_000
+_NAMES = {"PERSON", "PER", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART"}
+
+
+def annotated_chunks(texts: Iterable[bytes], settings: CountSettings) -> Iterator[Chunk]:
+    return (partial(_annotate, text, settings) for text in joined(_short(texts), _CHUNK_BYTES))
+
+
+def _short(texts: Iterable[bytes]) -> Iterator[bytes]:
+    """The parser's memory grows with the length of a text."""
+    for text in texts:
+        start = 0
+        while len(text) - start > _CHUNK_BYTES:
+            if not (cut := last_end(text[start : start + _CHUNK_BYTES], (b"\0", *BETWEEN_WORDS))):
+                raise InputError(f"--annotate: text with no space runs past the limit of {_CHUNK_BYTES:,} bytes")
+            yield text[start : start + cut]
+            start += cut
+        yield text[start:]
+
+
+@cache
+def _pipeline(annotate: str, entities: bool) -> Any:
+    try:
+        import spacy
+    except ImportError:
+        raise SettingsError("--annotate needs spaCy: pip install 'wordcompany[spacy]'") from None
+    name = annotate.removeprefix("spacy:")
+    try:
+        return spacy.load(name, exclude=[] if entities else ["ner"])
+    except (OSError, ImportError):
+        raise SettingsError(f"--annotate: spaCy cannot load {name}; run: python -m spacy download {name}") from None
+
+
+def _annotate(text: bytes, settings: CountSettings) -> Tokens:
+    pipeline = _pipeline(settings.annotate or "", settings.names != "words")
+    # Where windows run over line breaks, sentences do too.
+    breaks = r"\n\s*\n" if settings.boundary in ("paragraph", "file") else r"\n\s*"
+    pieces = re.split(rf"((?:\0|{breaks})[\s\0]*)", text.decode())
+    found, heads, relations = TokenList(), [], []
+    tagged = False
+
+    def end(boundary: int) -> None:
+        found.ids.append(boundary)
+        heads.append(0)
+        relations.append(0)
+
+    with threadpool_limits(1):
+        documents = pipeline.pipe((" ".join(piece.split()) for piece in pieces[::2]), batch_size=64)
+        for document, gap in zip(documents, [*pieces[1::2], ""], strict=True):
+            for token in document:
+                if token.i and token.is_sent_start:
+                    end(SENTENCE)
+                tagged |= bool(token.pos_)
+                tag = "PROPN" if token.ent_type_ in _NAMES and token.pos_ in ("NOUN", "ADJ") else token.pos_
+                found.add(token.text, token.lemma_, tag)
+                heads.append(token.head.i - token.i)
+                relations.append(relation_of(token.dep_))
+            if gap:
+                end(FILE if "\0" in gap else PARAGRAPH if gap.count("\n") > 1 else LINE)
+    if not tagged:  # a pipeline such as blank:zh only finds the words
+        return found.untagged()
+    return found.tokens(np.array(heads, np.int32), np.array(relations, np.uint8)) if any(heads) else found.tokens()

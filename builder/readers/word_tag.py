@@ -1,0 +1,34 @@
+"""Text in which every token is written word_TAG."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from builder.readers.annotation import as_tokens, tagged_type
+from builder.readers.blocks import BETWEEN_WORDS, Block, Chunk, read_blocks
+from builder.sources import Source
+from wordcompany.settings import CountSettings
+from wordcompany.string_table import unpack_strings
+from wordcompany.tokeniser import FIRST_TOKEN, Tokens, tokenise
+
+_MARKUP = re.compile(rb"(?<!\S)</?[A-Za-z][\w:-]*(?: +[\w:-]+=(?:\"[^\"\n]*\"|[^\s<>]+))* */?>(?!_)")
+
+
+def read_word_tag(source: Source, settings: CountSettings) -> Iterator[Chunk]:
+    return (partial(_tokens, block) for block in read_blocks(source, settings, BETWEEN_WORDS, "token"))
+
+
+def _tokens(block: Block) -> Tokens:
+    text = _MARKUP.sub(b" ", block.text) if b"<" in block.text else block.text
+    ids, types, _, _ = tokenise(text, CountSettings(tokens="whitespace"))
+    spellings = unpack_strings(types)
+    tagged = []
+    for spelling, count in list(zip(spellings, np.bincount(ids, minlength=len(spellings)), strict=True))[FIRST_TOKEN:]:
+        form, separator, tag = spelling.rpartition("_")
+        if count and not (separator and tag):
+            found = re.search(rb"(?<!\S)%b(?!\S)" % re.escape(spelling.encode()), text)
+            raise block.fault(text.count(b"\n", 0, found.start() if found else 0), f"{spelling[:40]!r} has no _TAG")
+        tagged.append(tagged_type(form, "", tag))
+    return as_tokens(ids, tagged)

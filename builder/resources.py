@@ -1,0 +1,39 @@
+"""The cores and memory that a build may use."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from wordcompany import limits
+from wordcompany.errors import SettingsError
+
+_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+_MEMORY_PER_WORKER = 250 * 10**6
+
+
+def memory_budget(size: str | int | None) -> int:
+    """Bytes, from a size such as 4GB. By default, half of what the machine or its container has."""
+    if size is None:
+        available = [psutil.virtual_memory().total]
+        for path in _CONTAINER_LIMITS:
+            with suppress(OSError, ValueError):  # no container, or "max"
+                available.append(int(path.read_text()))
+        return max(min(available) // 2, limits.MIN_MEMORY_BYTES)
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *(?:([kmgt])(i?))?b?", str(size).strip().lower())
+    if not match:
+        raise SettingsError(f"--memory: {size!r} is not a size such as 800MB or 4GB")
+    budget = int(float(match[1]) * (1024 if match[3] else 1000) ** " kmgt".index(match[2] or " "))
+    if budget < limits.MIN_MEMORY_BYTES:
+        raise SettingsError(f"--memory: a build needs at least {limits.MIN_MEMORY_BYTES // 10**6}MB")
+    return budget
+
+
+def worker_count(asked: int | None, memory: int) -> int:
+    """As many as asked for, or one a core, but no more than the budget has room for."""
+    from numba import config
+
+    if asked is not None and asked < 1:
+        raise SettingsError("--workers: give 1 or more")
+    return int(min(asked or config.NUMBA_DEFAULT_NUM_THREADS, memory // _MEMORY_PER_WORKER))

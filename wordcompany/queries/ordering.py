@@ -1,0 +1,5 @@
+from wordcompany.queries.base import ModelBase
+
+
+class OrderingQueries(ModelBase):
+    pass

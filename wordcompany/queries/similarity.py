@@ -1,0 +1,5 @@
+from wordcompany.queries.base import ModelBase
+
+
+class SimilarityQueries(ModelBase):
+    pass
