@@ -53,5 +53,15 @@ def _load_eight_bytes(typing_context: Any, array: Any, index: Any) -> Any:
     return numba.uint64(array, numba.intp), generate
 
 
+def _lowest_bit(typing_context: Any, bits: Any) -> Any:
+    """The place of the lowest set bit of a uint64 that is not 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return numba.uint64(numba.uint64), generate
+
+
+lowest_bit: Callable[[Any], Any] = intrinsic(_lowest_bit)
 prefetch: Callable[[Array, Any], None] = intrinsic(_prefetch)
 load_eight_bytes: Callable[[Array, Any], Any] = intrinsic(_load_eight_bytes)

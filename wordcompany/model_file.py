@@ -19,6 +19,7 @@ from wordcompany.sparse_rows import SparseRows, index_type
 from wordcompany.string_table import unpack_strings
 
 FORMAT_VERSION = 1
+NEAR_WINDOW = 2  # the table "near" has a column for each of this many positions on each side of a word
 
 
 class CorpusStatistics(BaseModel):

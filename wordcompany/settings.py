@@ -50,7 +50,7 @@ class CountSettings(BaseModel):
     """The column or key that holds the text, in tables and JSON Lines."""
     columns: str | None = None
     """What the columns of a vertical file hold, such as word,tag,lemma."""
-    annotate: str | None = None
+    annotate: str | None = Field(None, pattern=r"^spacy:.+")
     """Tag, lemmatise and parse raw text first: spacy:MODEL."""
     language: str = Field("en", pattern=r"^[a-z]{2,3}$")
     """The code that picks the lemmatiser, stop list and patterns."""
@@ -64,7 +64,7 @@ class CountSettings(BaseModel):
     """Words left out of contexts: auto, none or a file."""
     targets: Literal["all", "content"] = "all"
     """Whether stop words get rows."""
-    pos: str | None = None
+    pos: str | None = Field(None, pattern=r"^[nvarpcx](, ?[nvarpcx])*$")
     """With tags, the parts of speech that get rows, such as n,v."""
     phrases: str = "none"
     """Count phrases as one word: none, auto (strong collocations) or a file of terms."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from wordcompany.kernel import Array
+from wordcompany.kernel import Array, vector_kernel
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -55,6 +55,14 @@ class SparseRows(NamedTuple):
         place = columns.searchsorted(columns.dtype.type(column))
         return values[place].item() if place < len(columns) and columns[place] == column else 0
 
+    def row_numbers(self) -> Array:
+        """The row of each stored cell."""
+        return np.repeat(np.arange(self.height), np.diff(self.indptr))
+
+    def norms(self) -> Array:
+        """The Euclidean length of each row."""
+        return _norms(self.indptr, self.data)
+
     def where(self, keep: Array) -> SparseRows:
         """Only the stored cells marked in `keep`."""
         kept = np.flatnonzero(keep)
@@ -64,3 +72,14 @@ class SparseRows(NamedTuple):
 def index_type(width: int) -> np.dtype[Any]:
     """Most models have few enough columns for two bytes, which makes them smaller and quicker to scan."""
     return np.dtype(np.uint16 if width <= 2**16 else np.int32)
+
+
+@vector_kernel
+def _norms(indptr: Array, data: Array) -> Array:
+    norms = np.empty(len(indptr) - 1)
+    for row in range(len(norms)):
+        total = 0.0
+        for value in data[indptr[row] : indptr[row + 1]]:
+            total += np.float64(value) ** 2
+        norms[row] = np.sqrt(total)
+    return norms

@@ -37,6 +37,14 @@ def line_spans(lines: Array) -> Array:
     return np.stack([ends - lengths, lengths], axis=1).astype(np.uint32)
 
 
+def pick_strings(lines: Array, numbers: Array) -> list[str]:
+    """Some of the packed strings, without unpacking the rest."""
+    spans = line_spans(lines)[numbers].astype(np.int64)
+    lengths = spans[:, 1] + 1
+    shifts = spans[:, 0] - (np.cumsum(lengths) - lengths)
+    return unpack_strings(lines[np.arange(lengths.sum()) + np.repeat(shifts, lengths)])
+
+
 class StringTable:
     """The first `reserved` numbers belong to no string, and read back as empty ones."""
 
@@ -60,6 +68,9 @@ class StringTable:
         spans = line_spans(lines)
         spans[spans[:, 1] == 0] = 0
         return self.add(padded(lines.data), spans)
+
+    def add_strings(self, strings: Iterable[str]) -> Array:
+        return self.add_lines(pack_strings(strings))
 
     def lines(self) -> Array:
         """Every string, packed, in order of number."""

@@ -19,7 +19,7 @@ from wordcompany.characters import (
 )
 from wordcompany.kernel import Array, kernel
 from wordcompany.settings import CountSettings
-from wordcompany.string_table import StringTable, line_spans, pack_strings, padded
+from wordcompany.string_table import StringTable, line_spans, padded
 
 # The first ids are boundaries, widest first, so each one also ends what the later ones end.
 FILE, PARAGRAPH, LINE, SENTENCE = range(4)
@@ -48,7 +48,7 @@ def tokenise(text: bytes | memoryview, settings: CountSettings) -> Tokens:
     by_whitespace, english = settings.tokens == "whitespace", settings.language == "en"
     found = _find_tokens(data, len(text), character_roles(), by_whitespace, english, spans)
     table = StringTable(reserved=FIRST_TOKEN)
-    table.add_lines(pack_strings([*_ABBREVIATIONS, "."]))
+    table.add_strings([*_ABBREVIATIONS, "."])
     return Tokens(_without_false_stops(table.add(data, spans[:found])), table.lines())
 
 

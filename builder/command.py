@@ -1,0 +1,65 @@
+"""`wordcompany build`. Its options are made from the fields of `Settings`."""
+
+import math
+import signal
+from typing import Any, Literal, get_args, get_origin
+
+import click
+from pydantic.fields import FieldInfo
+
+from builder import pipeline
+from wordcompany.errors import WordCompanyError
+from wordcompany.settings import Settings, option_name
+
+_METAVARS = {
+    "contexts": "N|all",
+    "stopwords": "auto|none|FILE",
+    "phrases": "none|auto|FILE",
+    "pattern_file": "FILE",
+    "annotate": "spacy:MODEL",
+}
+
+
+def _option(name: str, field: FieldInfo) -> click.Option:
+    """Values stay text and defaults stay unset: `Settings` checks the one and a preset may change the other."""
+    flag, kinds = option_name(name), [field.annotation, *get_args(field.annotation)]
+    default = "e" if field.default == math.e else field.default
+    description = f"{field.description}" + ("" if default is None else f"  [default: {default}]")
+    if field.annotation is bool:
+        return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=description)
+    listed: Any = field.json_schema_extra or {}
+    choices = listed.get("enum") or next(
+        (get_args(kind) for kind in kinds if get_origin(kind) is Literal), ()
+    )
+    metavar = _METAVARS.get(name) or "|".join(choices) or ("TEXT" if str in kinds else "N")
+    return click.Option([flag], metavar=metavar, help=description)
+
+
+@click.command(params=[_option(name, field) for name, field in Settings.model_fields.items()])
+@click.argument("inputs", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="MODEL.npz", help="Where to write the model.")
+@click.option("--workers", type=int, help="Cores to use.  [default: all]")
+@click.option("--memory", metavar="SIZE", help="The memory budget, such as 4GB.  [default: half of RAM]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--quiet", "-q", is_flag=True, help="Show no progress.")
+def build(inputs: tuple[str, ...], output: str, quiet: bool, **options: Any) -> None:
+    """Build a model from files, folders or - for standard input; or reweight a model."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        summary = pipeline.build(inputs, output, progress=not quiet, **given)
+    except WordCompanyError as error:
+        raise click.ClickException(str(error)) from None
+    except KeyboardInterrupt:
+        raise click.ClickException(f"interrupted; {output} was left as it was") from None
+    settings = summary.settings
+    dense = (
+        "" if settings.reduce == "none" else f", {settings.dimensions} {settings.reduce.upper()} dimensions"
+    )
+    click.echo(
+        f"Built {click.format_filename(output)} ({summary.bytes / 1e6:,.1f} MB) in {summary.seconds:.1f} s: "
+        f"{summary.tokens:,} tokens, {summary.words:,} words, {summary.contexts:,} contexts, "
+        f"{summary.pairs:,} pairs{dense}."
+    )
+    for note in summary.notes:
+        click.echo(f"Note: {click.format_filename(note)}", err=True)

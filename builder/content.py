@@ -1,0 +1,104 @@
+"""Totals and content scores, from the unpruned counts."""
+
+import numpy as np
+
+from builder.job import Job
+from builder.table import Table
+from wordcompany.errors import InputError
+from wordcompany.kernel import Array, kernel
+from wordcompany.sparse_rows import SparseRows
+
+_SMALL_COUNT_LOGS = np.log(np.arange(1024).clip(1))
+_SERIES_BELOW = 30  # the expected count up to which the binomial is summed term by term
+_EXACT_SIZES = 48
+_GRID = 400
+
+
+def score_content(counts: Table, job: Job) -> dict[str, Array]:
+    word_totals, context_totals = totals(counts, job)
+    total = int(word_totals.sum())
+    if not total:
+        raise InputError("no word has a context: check --boundary, --min-count and --stopwords")
+    probabilities = context_totals / total
+    logs = np.log(context_totals.clip(1) / total)
+
+    def surprise(block: SparseRows, rows: slice) -> Array:
+        return _log_ratio_sums(*block[:3], logs, _SMALL_COUNT_LOGS)
+
+    sizes = word_totals.clip(1)
+    divergences = (np.concatenate(list(counts.each(surprise, job))) / sizes - np.log(sizes)).clip(0)
+    return {
+        "word_totals": word_totals,
+        "context_totals": context_totals,
+        "self_information": np.log(total / sizes),
+        "kl_divergence": divergences,
+        "kl_excess": divergences - expected_divergence(sizes, probabilities),
+    }
+
+
+def totals(counts: Table, job: Job) -> tuple[Array, Array]:
+    """The sum of each row and of each column."""
+    by_row, by_column = [], np.zeros(counts.width, np.int64)
+    for rows, columns in counts.each(lambda block, _: _sums(*block), job):
+        by_row.append(rows)
+        by_column += columns
+    return np.concatenate(by_row), by_column
+
+
+def expected_divergence(sizes: Array, probabilities: Array) -> Array:
+    """The mean KL divergence of `sizes` contexts drawn from p(c), each count being binomial.
+
+    It is smooth in the size and in p(c), so large sizes are interpolated and near probabilities pooled.
+    """
+    probabilities = probabilities[probabilities > 0]
+    pools = np.unique((np.log(probabilities) * 200).round(), return_inverse=True)[1]
+    members = np.bincount(pools)
+    grid = np.unique(
+        np.append(np.arange(1, _EXACT_SIZES), np.geomspace(_EXACT_SIZES, sizes.max(), _GRID).round())
+    )
+    expected = _expected_divergences(grid, np.bincount(pools, probabilities) / members, members)
+    return np.asarray(np.exp(np.interp(np.log(sizes), np.log(grid), np.log(expected.clip(1e-300)))))
+
+
+@kernel
+def _sums(indptr: Array, indices: Array, counts: Array, width: int) -> tuple[Array, Array]:
+    rows, columns = np.zeros(len(indptr) - 1, np.int64), np.zeros(width, np.int64)
+    for row in range(len(rows)):
+        total = 0
+        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            total += np.int64(counts[cell])
+            columns[np.uint32(indices[cell])] += np.int64(counts[cell])
+        rows[row] = total
+    return rows, columns
+
+
+@kernel
+def _log_ratio_sums(indptr: Array, indices: Array, counts: Array, logs: Array, small_logs: Array) -> Array:
+    """The sum over each row of n(t,c) ln(n(t,c) / p(c))."""
+    sums = np.zeros(len(indptr) - 1)
+    for row in range(len(sums)):
+        total = 0.0
+        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            count = counts[cell]
+            own = small_logs[count] if count < len(small_logs) else np.log(np.float64(count))
+            total += count * (own - logs[np.uint32(indices[cell])])
+        sums[row] = total
+    return sums
+
+
+@kernel
+def _expected_divergences(sizes: Array, probabilities: Array, members: Array) -> Array:
+    expected = np.zeros(len(sizes))
+    logs = np.log(np.arange(1.0, 4 * _SERIES_BELOW + 16))
+    for index, size in enumerate(sizes):
+        for pool, p in enumerate(probabilities):
+            mean, term = size * p, 0.0
+            if mean > _SERIES_BELOW or p > 0.999:
+                term = (1 - p) / 2 + (1 - p * p) / (12 * mean)
+            else:
+                chance, log_mean = np.exp(size * np.log1p(-p)), np.log(mean)
+                for count in range(1, int(min(size, 3 * mean + 15)) + 1):
+                    chance *= (size - count + 1) / count * p / (1 - p)
+                    term += chance * count * (logs[count - 1] - log_mean)
+            expected[index] += members[pool] * term / size
+    return expected

@@ -1,0 +1,105 @@
+"""From text to counts: the stages that need the corpus, in order."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from builder.content import score_content
+from builder.corpus import Corpus, gather
+from builder.counted import Counted
+from builder.dependencies import count_dependencies, count_sketch
+from builder.examples import keep_examples
+from builder.job import Job
+from builder.lexicon import Lexicon, choose_words
+from builder.pattern_matching import count_patterns
+from builder.patterns import load_patterns
+from builder.phrases import join_phrases
+from builder.readers import read_chunks
+from builder.sources import Source
+from builder.spelling import Spelling, spell
+from builder.table import Table, cut_rows
+from builder.windows import Window, count_windows
+from wordcompany.errors import InputError
+from wordcompany.kernel import Array
+from wordcompany.model_file import NEAR_WINDOW, CorpusStatistics
+from wordcompany.settings import Settings
+from wordcompany.string_table import pack_strings
+
+_NAMED_INPUTS = 20
+_NEAR_CONTEXTS = 5_000
+_ROW_COST = 100  # so that a block of rare words has few enough rows for its dense vectors to be small
+
+
+def count_corpus(sources: Sequence[Source], settings: Settings, job: Job) -> Counted:
+    patterns = load_patterns(settings, job)
+    corpus = gather(read_chunks(sources, settings, job), job, holds_gil=bool(settings.annotate))
+    corpus = join_phrases(corpus, settings, job)
+    spelling = spell(corpus, settings, job)
+    lexicon = choose_words(corpus, spelling, settings)
+    cuts = _cuts(lexicon, settings)
+
+    tables, members = {}, lexicon.members()
+    if patterns:
+        tables |= count_patterns(corpus, spelling, lexicon, patterns, cuts, settings, job)
+        members |= patterns.members()
+    if settings.examples:
+        members |= keep_examples(corpus, lexicon, settings, job)
+    if corpus.parsed:
+        tables["sketch"], members["sketch.contexts"] = count_sketch(
+            corpus, spelling, lexicon, cuts, settings, job
+        )
+    if settings.context_type != "window":
+        counts, columns = count_dependencies(corpus, spelling, lexicon, cuts, settings, job)
+    else:
+        counts, columns = _count_window_contexts(corpus, spelling, lexicon, cuts, settings, job)
+        if settings.reduce == "svd":
+            tables["near"] = _count_near_contexts(corpus, lexicon, cuts, settings, job)
+    statistics = CorpusStatistics(
+        tokens=corpus.frequencies[spelling.is_word].sum(),
+        content_tokens=corpus.frequencies[spelling.is_word & ~spelling.is_stop].sum(),
+        distinct_words=lexicon.distinct_words,
+        files=len(sources),
+        inputs=[public_name(source.location) for source in sources[:_NAMED_INPUTS]],
+        tagged=corpus.tagged,
+    )
+    return Counted(statistics, counts, tables, members | columns | score_content(counts, job))
+
+
+def public_name(location: str) -> str:
+    """A model may be shared, so it names no folder, and no key in a URL."""
+    return os.path.basename(location.partition("?")[0]).encode(errors="replace").decode()
+
+
+def _cuts(lexicon: Lexicon, settings: Settings) -> list[int]:
+    """A row costs the cells that it may fill, and a little for each time it occurs."""
+    frequencies = lexicon.row_frequencies
+    width = len(lexicon.words) if settings.contexts == "all" else min(settings.contexts, len(lexicon.words))
+    return cut_rows(np.minimum(frequencies * 2 * settings.window, width) + frequencies // 2 + _ROW_COST)
+
+
+def _count_window_contexts(
+    corpus: Corpus, spelling: Spelling, lexicon: Lexicon, cuts: Sequence[int], settings: Settings, job: Job
+) -> tuple[Table, dict[str, Array]]:
+    contexts = np.flatnonzero(~lexicon.is_stop)[: None if settings.contexts == "all" else settings.contexts]
+    if not len(contexts):
+        raise InputError(
+            "no context is left: every frequent word is a stop word; check --stopwords and --min-count"
+        )
+    skipped = ~spelling.is_word | (spelling.is_stop & (settings.gaps == "close"))
+    window = Window.over(lexicon, contexts, skipped, settings.boundary, settings.window)
+    return count_windows(corpus, window, cuts, job), {
+        "contexts": pack_strings([lexicon.words[word] for word in contexts.tolist()]),
+        "context_rows": lexicon.rows[contexts],
+        "context_frequencies": lexicon.frequencies[contexts],
+    }
+
+
+def _count_near_contexts(
+    corpus: Corpus, lexicon: Lexicon, cuts: Sequence[int], settings: Settings, job: Job
+) -> Table:
+    """The words at each of the nearest positions, stop words too. They tell the dense space about grammar."""
+    contexts = np.flatnonzero(lexicon.rows >= 0)[:_NEAR_CONTEXTS]
+    nothing = np.zeros(len(corpus.frequencies), np.bool_)
+    window = Window.over(lexicon, contexts, nothing, settings.boundary, NEAR_WINDOW, marked=True)
+    return count_windows(corpus, window, cuts, job)

@@ -1,0 +1,107 @@
+"""Pattern files: which wordings say that X is a Y, or that two words are coordinated."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+
+from builder.job import Job
+from wordcompany import limits
+from wordcompany.characters import normalise
+from wordcompany.errors import InputError
+from wordcompany.kernel import Array
+from wordcompany.settings import CountSettings
+from wordcompany.string_table import pack_strings
+from wordcompany.text_files import read_text
+
+NARROWER, NARROWER_LIST, BROADER = "X", "X...", "Y"
+TABLES = {"is-a": "is_a", "coordination": "coordination"}
+WORD_CLASSES = ("determiners", "fillers", "conjunctions")
+_SLOTS = (NARROWER, NARROWER_LIST, BROADER)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    table: str
+    text: str
+    openers: list[str]
+    """The words of which one must stand before the first slot, if there are any."""
+    left: str
+    middles: list[tuple[str, ...]]
+    right: str
+
+
+@dataclass
+class Patterns:
+    patterns: list[Pattern] = field(default_factory=list)
+    classes: dict[str, list[str]] = field(default_factory=dict)
+    head_first: bool = False
+
+    def of(self, table: str) -> list[Pattern]:
+        return [pattern for pattern in self.patterns if pattern.table == table]
+
+    def members(self) -> dict[str, Array]:
+        return {
+            f"{table}.patterns": pack_strings(pattern.text for pattern in self.of(table))
+            for table in TABLES.values()
+        }
+
+
+def load_patterns(settings: CountSettings, job: Job) -> Patterns | None:
+    if not settings.patterns:
+        return None
+    path = Path(
+        settings.pattern_file or Path(__file__).with_name("pattern_files") / f"{settings.language}.txt"
+    )
+    if not settings.pattern_file and not path.exists():
+        job.note(f"There are no patterns for {settings.language!r}, so ordering will use the other measures.")
+        return None
+    found = Patterns()
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            _read_line(line.strip(), found)
+        except ValueError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    if not found.patterns:
+        raise InputError(f"{path} holds no patterns")
+    return found
+
+
+def _read_line(line: str, found: Patterns) -> None:
+    if not line or line.startswith("#"):
+        return
+    key, _, value = (piece.strip() for piece in line.partition(":"))
+    key = key.lower()
+    if key in TABLES:
+        found.patterns.append(_pattern(TABLES[key], value.split()))
+    elif key in WORD_CLASSES:
+        found.classes[key] = normalise(value, fold_case=True).split()
+    elif key == "head" and value in ("first", "last"):
+        found.head_first = value == "first"
+    else:
+        raise ValueError(f"start the line with {', '.join([*TABLES, *WORD_CLASSES])} or head, and a colon")
+    if len(found.patterns) > limits.MAX_PATTERNS:
+        raise ValueError(f"this is past the limit of {limits.MAX_PATTERNS} patterns")
+    if sum(len(pattern.middles) for pattern in found.patterns) > limits.MAX_PATTERN_SPELLINGS:
+        raise ValueError(f"the patterns are past the limit of {limits.MAX_PATTERN_SPELLINGS:,} spellings")
+
+
+def _pattern(table: str, items: list[str]) -> Pattern:
+    slots = [place for place, item in enumerate(items) if item in _SLOTS]
+    if len(slots) != 2 or slots[0] > 1 or slots[1] != len(items) - 1:
+        raise ValueError("a pattern is at most one word, a slot, some words, and a second slot")
+    left, right = items[slots[0]], items[-1]
+    if table == "is_a" and (left == BROADER) == (right == BROADER):
+        raise ValueError("an is-a pattern needs one X and one Y")
+    steps = [_choices(item) for item in items[slots[0] + 1 : -1]]
+    if all("" in step for step in steps):
+        raise ValueError("a pattern needs a word between its slots that is not optional")
+    if math.prod(map(len, steps)) > limits.MAX_PATTERN_SPELLINGS:
+        raise ValueError(f"this pattern is past the limit of {limits.MAX_PATTERN_SPELLINGS:,} spellings")
+    middles = [tuple(filter(None, words)) for words in product(*steps)]
+    return Pattern(table, " ".join(items), _choices(items[0]) if slots[0] else [], left, middles, right)
+
+
+def _choices(item: str) -> list[str]:
+    optional = item.endswith("?") and len(item) > 1
+    return normalise(item[:-1] if optional else item, fold_case=True).split("|") + [""] * optional

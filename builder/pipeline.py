@@ -1,0 +1,136 @@
+"""The build, from inputs to a model file."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from builder.cluster import on_cluster
+from builder.counted import Counted
+from builder.counting import count_corpus, public_name
+from builder.destination import Destination
+from builder.job import Job
+from builder.reduction import reduce
+from builder.resources import memory_budget, worker_count
+from builder.scratch import Scratch, private_folder
+from builder.sources import find_sources
+from builder.weighting import Weighted
+from builder.writing import write_model
+from wordcompany.errors import BuildError, SettingsError
+from wordcompany.model import Model
+from wordcompany.settings import PRESETS, CountSettings, Settings, option_name
+
+Location = str | os.PathLike[str]
+_MOST_HELD_BYTES = 1_000 * 10**6  # beyond this, the system's file cache does as well
+_FILE_SETTINGS = ("stopwords", "phrases", "pattern_file")
+
+
+@dataclass(frozen=True)
+class Summary:
+    tokens: int
+    words: int
+    contexts: int
+    pairs: int
+    seconds: float
+    bytes: int
+    settings: Settings
+    notes: list[str]
+
+
+def build(
+    inputs: Location | Sequence[Location],
+    output: Location,
+    *,
+    workers: int | None = None,
+    memory: str | int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Summary:
+    """Build a model from texts, or from another model. `options` are the fields of `Settings`."""
+    started = time.perf_counter()
+    locations = list(map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs))
+    options = {
+        name: os.fspath(value) if isinstance(value, Path) else value for name, value in options.items()
+    }
+    settings, destination = Settings.choose(**options), Destination(os.fspath(output))
+    budget = memory_budget(memory)
+    job = Job(worker_count(workers, budget), budget, show_progress=progress)
+    from_model = any(location.lower().endswith(".npz") for location in locations)
+    sources = [] if from_model else find_sources(locations, settings, job)
+    lists = [getattr(settings, name) for name in _FILE_SETTINGS if getattr(settings, name)]
+
+    with _explained(destination), ExitStack() as stack:
+        destination.prepare([*locations, *lists, *(source.location for source in sources)])
+        folder = stack.enter_context(private_folder(destination.scratch_parent))
+        job.scratch = Scratch(folder, min(budget // 5, _MOST_HELD_BYTES))
+        if scheduler:
+            job = stack.enter_context(on_cluster(job, scheduler))
+        if from_model:
+            counted, settings = _reopen(locations, options)
+        else:
+            counted = count_corpus(sources, settings, job)
+        settings, pairs = compile_model(counted, settings, "reduce" in options, folder / "model.npz", job)
+        size = (folder / "model.npz").stat().st_size
+        destination.publish(folder / "model.npz")
+    shape = counted.counts.cuts[-1], counted.counts.width
+    return Summary(
+        counted.corpus.tokens, *shape, pairs, time.perf_counter() - started, size, settings, job.notes
+    )
+
+
+def compile_model(
+    counted: Counted, settings: Settings, must_reduce: bool, path: Path, job: Job
+) -> tuple[Settings, int]:
+    """Prune, weight, reduce and write. Returns the settings as they are stored, and the number of pairs."""
+    if settings.min_pair_count > 1:
+        pruned = counted.counts.map(lambda block: block.where(block.data >= settings.min_pair_count), job)
+        counted = replace(counted, counts=pruned)
+    weighted = Weighted.main(counted, settings)
+    dense, settings = reduce(counted, weighted, settings, must_reduce, job)
+    names = {name: public_name(getattr(settings, name)) for name in _FILE_SETTINGS if getattr(settings, name)}
+    if settings.annotate and os.sep in settings.annotate:
+        names["annotate"] = "spacy:" + public_name(settings.annotate.rstrip(os.sep))
+    settings = settings.model_copy(update=names)
+    with path.open("wb") as file:
+        pairs = write_model(file, counted, weighted, dense, settings, job)
+    if not pairs:
+        raise SettingsError(
+            f"no pair is left: none occurs {settings.min_pair_count} times; lower --min-pair-count"
+        )
+    return settings, pairs
+
+
+def _reopen(locations: Sequence[str], options: dict[str, Any]) -> tuple[Counted, Settings]:
+    """A model's counts, and its settings with `options` laid over them."""
+    if len(locations) > 1:
+        raise SettingsError("a model must be the only input of a rebuild")
+    file = Model.load(locations[0]).file
+    stored = file.metadata.settings
+    implied = {"smoothing": 1} if options.get("marginals") == "tokens" else {}
+    inherited = stored.model_dump(exclude={"dimensions"} if "reduce" in options else None)
+    settings = Settings.choose(**inherited | implied | PRESETS.get(options.get("preset") or "", {}) | options)
+    for name in CountSettings.model_fields:
+        if getattr(settings, name) != getattr(stored, name):
+            raise SettingsError(
+                f"{option_name(name)} changes what is counted: build from the corpus, not a model"
+            )
+    if settings.min_pair_count < stored.min_pair_count:
+        raise SettingsError(f"--min-pair-count: this model kept no pair rarer than {stored.min_pair_count}")
+    return Counted.from_model(file), settings
+
+
+@contextmanager
+def _explained(destination: Destination) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BuildError(f"cannot write {destination.name}: {error.strerror or error}") from None
+    except (MemoryError, BrokenExecutor):
+        raise BuildError(
+            "the build ran out of memory, or a worker was killed: lower --memory or --workers"
+        ) from None

@@ -1,0 +1,139 @@
+"""Counts the contexts within a window of every word, one memory-sized segment of the corpus at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from builder import window_kernels as kernels
+from builder.corpus import Corpus, Part
+from builder.job import Job
+from builder.lexicon import Lexicon
+from builder.scratch import Stored
+from builder.table import Table, add_tables
+from builder.window_kernels import BREAK, SKIP
+from wordcompany.kernel import Array
+from wordcompany.sparse_rows import SparseRows, index_type
+from wordcompany.tokeniser import BOUNDARIES, FIRST_TOKEN
+
+_BYTES_PER_TOKEN = 28  # eight for the stream and the places, which get under a third of the budget
+_LONGEST_SEGMENT = 1 << 28
+
+
+@dataclass(frozen=True)
+class Window:
+    roles: Array
+    """For each type, its row (one past the last if it has none) and what it puts in the stream."""
+    takes_place: Array
+    frequencies: Array
+    size: int
+    marked: bool
+    """Whether each position has columns of its own: first those on the left, nearest first."""
+    width: int
+
+    @classmethod
+    def over(
+        cls, lexicon: Lexicon, contexts: Array, skipped: Array, boundary: str, size: int, marked: bool = False
+    ) -> "Window":
+        """`contexts` lists the words that are columns, and `skipped` marks the types that take no place."""
+        stride = 2 * size if marked else 1
+        frequencies, width = lexicon.row_frequencies, len(contexts) * stride
+        columns = np.full(len(lexicon.words), width)
+        columns[contexts] = range(0, width, stride)
+        rows = lexicon.by_type(lexicon.rows)
+        roles = np.empty((len(rows), 2), np.uint32)
+        roles[:, 0] = np.where(rows < 0, len(frequencies), rows)
+        roles[:, 1] = lexicon.by_type(columns, width)
+        roles[skipped, 1] = roles[:FIRST_TOKEN, 1] = SKIP
+        roles[: BOUNDARIES[boundary] + 1, 1] = BREAK
+        takes_place = np.ones(len(frequencies) + 1, np.bool_)
+        takes_place[roles[skipped, 0]] = False
+        return cls(roles, takes_place, frequencies, size, marked, width)
+
+    @property
+    def count_type(self) -> type:
+        return np.uint32 if int(self.frequencies[0]) * 2 * self.size < 2**32 else np.uint64
+
+
+class _Segment(NamedTuple):
+    """`before` and `after` continue the stream, so that no pair is lost where a segment ends."""
+
+    before: Array
+    parts: Sequence[Stored[Part]]
+    after: Array
+
+
+def count_windows(corpus: Corpus, window: Window, cuts: Sequence[int], job: Job) -> Table:
+    tables = job.count_segments(partial(_count_segment, window, cuts), _segments(corpus, window, job))
+    return add_tables(tables, window.count_type, job)
+
+
+def _segments(corpus: Corpus, window: Window, job: Job) -> Iterator[_Segment]:
+    ends = np.cumsum(corpus.lengths)
+    room = min(job.memory // _BYTES_PER_TOKEN, _LONGEST_SEGMENT, ends[-1]) // job.segments_at_once
+    numbers = (ends - 1) * -(-ends[-1] // max(room, 1)) // ends[-1]
+    for first, last in pairwise([0, *(np.flatnonzero(np.diff(numbers)) + 1).tolist(), len(ends)]):
+        before = _margin((part.load().ids[::-1] for part in reversed(corpus.parts[:first])), window)
+        after = _margin((part.load().ids for part in corpus.parts[last:]), window)
+        yield _Segment(before[::-1], corpus.parts[first:last], after)
+
+
+def _margin(stretches: Iterable[Array], window: Window) -> Array:
+    """The first entries of the stream that some ids make: one window of them, and then a break."""
+    margin = np.empty(0, np.uint32)
+    for ids in stretches:
+        columns = window.roles[ids, 1]
+        margin = np.append(margin, columns[columns != SKIP][: window.size])
+        if len(margin) >= window.size:
+            break
+    return np.append(margin, BREAK)
+
+
+def _count_segment(window: Window, cuts: Sequence[int], segment: _Segment, job: Job) -> Table:
+    stream, places, starts = _index(window, segment, job)
+
+    def count(rows: tuple[int, int]) -> Stored[SparseRows]:
+        first, last = rows
+        own_starts = starts[first : last + 1]
+        room = int(np.minimum(np.diff(own_starts) * 2 * window.size, window.width).sum()) + 1
+        indptr = np.zeros(len(own_starts), np.int64)
+        indices, counts = np.empty(room, index_type(window.width)), np.empty(room, window.count_type)
+        shape = window.size, window.marked, window.width
+        kernels.count_rows(
+            stream, places, own_starts, window.takes_place[first:], *shape, indptr, indices, counts
+        )
+        cells = slice(indptr[-1])
+        return job.scratch.put(SparseRows(indptr, indices[cells].copy(), counts[cells].copy(), window.width))
+
+    blocks = job.progress("Counting", job.map(count, pairwise(cuts)), cuts[1:])
+    return Table(list(blocks), cuts, window.width)
+
+
+def _index(window: Window, segment: _Segment, job: Job) -> tuple[Array, Array, Array]:
+    """The stream, the places in it sorted by row, and where each row's places start: a counting sort."""
+    edges = np.linspace(0, len(segment.parts), job.workers + 1).round().astype(int)
+    shares = [segment.parts[first:last] for first, last in pairwise(edges)]
+    occurrences = np.zeros((len(shares), len(window.takes_place)), np.uint32)
+
+    def measure(share: int) -> int:
+        return sum(
+            kernels.measure(part.load().ids, window.roles, occurrences[share]) for part in shares[share]
+        )
+
+    offsets = np.cumsum([len(segment.before), *job.map(measure, range(len(shares)))]).tolist()
+    starts = np.append(0, np.cumsum(occurrences.sum(axis=0, dtype=np.int64)[:-1]))
+    cursors = (starts + np.cumsum(occurrences, axis=0, dtype=np.int64) - occurrences).astype(np.uint32)
+    stream = np.empty(offsets[-1] + len(segment.after), np.uint32)
+    stream[: offsets[0]], stream[offsets[-1] :] = segment.before, segment.after
+    places = np.empty(starts[-1] + kernels.LOOK_AHEAD, np.uint32)
+
+    def place(share: int) -> None:
+        at = offsets[share]
+        for part in shares[share]:
+            at = kernels.place(part.load().ids, window.roles, stream, at, cursors[share], places)
+
+    list(job.map(place, range(len(shares))))
+    return stream, places, starts

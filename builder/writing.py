@@ -1,0 +1,78 @@
+"""Writes the model file, a block at a time."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import IO
+
+import numpy as np
+
+from builder.counted import Counted
+from builder.job import Job
+from builder.table import Table
+from builder.weighting import Weighted
+from wordcompany.archive import ArchiveWriter
+from wordcompany.kernel import Array
+from wordcompany.model_file import Metadata
+from wordcompany.settings import Settings
+from wordcompany.sparse_rows import SparseRows, index_type
+
+
+def write_model(
+    file: IO[bytes],
+    counted: Counted,
+    weighted: Weighted,
+    dense: Mapping[str, Array],
+    settings: Settings,
+    job: Job,
+) -> int:
+    """Returns the number of pairs."""
+    built_at = datetime.now(UTC).isoformat(timespec="seconds")
+    metadata = Metadata(
+        built_by=f"wordcompany {version('wordcompany')}",
+        built_at=built_at,
+        settings=settings,
+        corpus=counted.corpus,
+    )
+    norms: list[Array] = []
+
+    def weigh(block: SparseRows, rows: slice) -> tuple[Array, Array]:
+        weights = weighted.weigh(block, rows)
+        return weights.data, weights.norms()
+
+    def weights() -> Iterator[Array]:
+        for data, block_norms in job.progress(
+            "Writing", counted.counts.each(weigh, job), counted.counts.blocks
+        ):
+            norms.append(block_norms)
+            yield data
+
+    with ArchiveWriter(file) as archive:
+        archive.add("wordcompany", np.frombuffer(metadata.model_dump_json().encode(), np.uint8))
+        archive.add("format", np.array(b"csr"))  # for scipy.sparse.load_npz
+        pairs = _write_table(archive, "", counted.counts, job)
+        archive.add_blocks("data", np.float32, (pairs,), weights())
+        archive.add("norms", np.concatenate(norms))
+        for name, table in counted.tables.items():
+            _write_table(archive, f"{name}.", table, job)
+        for name, array in {**counted.members, **dense}.items():
+            archive.add(name, array)
+    return pairs
+
+
+def _write_table(archive: ArchiveWriter, prefix: str, table: Table, job: Job) -> int:
+    def survey(block: SparseRows, rows: slice) -> tuple[Array, bool]:
+        return np.diff(block.indptr), block.data.itemsize > 4 and block.data.max(initial=0) >= 2**32
+
+    lengths, wide = zip(*table.each(survey, job), strict=True)
+    indptr = np.append(0, np.cumsum(np.concatenate(lengths)))
+    cells = (int(indptr[-1]),)
+    archive.add(f"{prefix}shape", np.array([len(indptr) - 1, table.width], np.int64))
+    archive.add(f"{prefix}indptr", indptr)
+    indices, counts = (
+        table.each(lambda block, _: block.indices, job),
+        table.each(lambda block, _: block.data, job),
+    )
+    archive.add_blocks(f"{prefix}indices", index_type(table.width), cells, indices)
+    archive.add_blocks(f"{prefix}counts", np.uint64 if any(wide) else np.uint32, cells, counts)
+    return cells[0]
