@@ -25,7 +25,7 @@ from wordcompany.model import Model
 from wordcompany.settings import PRESETS, CountSettings, Settings, option_name
 
 Location = str | os.PathLike[str]
-_MOST_HELD_BYTES = 1_000 * 10**6  # beyond this, the system's file cache does as well
+_MOST_HELD_BYTES = 800 * 10**6  # beyond this, the system's file cache does as well
 _FILE_SETTINGS = ("stopwords", "phrases", "pattern_file")
 
 

@@ -1,7 +1,6 @@
 """Reading users' text: decompressed by file name, strictly decoded, with plain line ends."""
 
 import codecs
-import io
 import lzma
 import os
 import sys
@@ -10,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
+
+import numpy as np
 
 from wordcompany import limits
 from wordcompany.errors import InputError
@@ -55,27 +56,41 @@ def opened(location: str) -> Iterator[IO[bytes]]:
 
 def read_pieces(location: str, encoding: str = "utf-8", remedy: str = "") -> Iterator[tuple[int, bytes]]:
     """The text as UTF-8, in pieces that may end anywhere between characters, each with its first line."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-    line, offset = 1, 0
+    decoder = codecs.getincrementaldecoder(encoding)()
+    line, offset, after_return = 1, 0, False
     with opened(location) as file:
         while True:
             raw = file.read(_READ_BYTES)
             try:
-                text = decoder.decode(raw, final=not raw)
-                piece = (text if offset else text.removeprefix("\ufeff")).encode()
-                if (nul := piece.find(0)) >= 0:  # which is how UTF-16 looks when it is read as UTF-8
-                    raise UnicodeDecodeError(encoding, piece, nul, nul + 1, "a NUL byte")
+                piece = _as_utf8(raw, decoder, encoding)
             except UnicodeError as error:
                 before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-                line += before.replace(b"\r\n", b"\r").replace(b"\r", b"\n").count(b"\n")
                 raise InputError(
-                    f"{display_name(location)}, line {line} (near byte {offset + len(before)}): this is not "
-                    f"{encoding} text ({getattr(error, 'reason', error)}); {remedy or 'save it as UTF-8'}"
+                    f"{display_name(location)}, line {line + _plain_ends(before).count(10)} (near byte "
+                    f"{offset + len(before)}): this is not {encoding} text "
+                    f"({getattr(error, 'reason', error)}); {remedy or 'save it as UTF-8'}"
                 ) from None
+            piece = piece.removeprefix(b"\n" if after_return else b"" if offset else codecs.BOM_UTF8)
+            after_return, piece = piece.endswith(b"\r"), _plain_ends(piece)
             yield line, piece
             if not raw:
                 return
-            line, offset = line + piece.count(b"\n"), offset + len(raw)
+            line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == 10))
+            offset += len(raw)
+
+
+def _as_utf8(raw: bytes, decoder: codecs.IncrementalDecoder, encoding: str) -> bytes:
+    held = decoder.getstate()[0] + raw
+    text = decoder.decode(raw, final=not raw)
+    # UTF-8 is decoded only to check it.
+    piece = held[: len(held) - len(decoder.getstate()[0])] if encoding == "utf-8" else text.encode()
+    if (nul := piece.find(0)) >= 0:  # which is how UTF-16 looks when it is read as UTF-8
+        raise UnicodeDecodeError(encoding, piece, nul, nul + 1, "a NUL byte")
+    return piece
+
+
+def _plain_ends(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
 def read_text(location: str | Path, encoding: str = "utf-8") -> str:
