@@ -74,7 +74,8 @@ def build(
             counted, settings = _reopen(locations, options)
         else:
             counted = count_corpus(sources, settings, job)
-        settings, pairs = compile_model(counted, settings, "reduce" in options, folder / "model.npz", job)
+        must_reduce = bool({"reduce", "dimensions"} & set(options))
+        settings, pairs = compile_model(counted, settings, must_reduce, folder / "model.npz", job)
         size = (folder / "model.npz").stat().st_size
         destination.publish(folder / "model.npz")
     shape = counted.counts.cuts[-1], counted.counts.width
@@ -91,13 +92,14 @@ def compile_model(
         pruned = counted.counts.map(lambda block: block.where(block.data >= settings.min_pair_count), job)
         counted = replace(counted, counts=pruned)
     weighted = Weighted.main(counted, settings)
-    dense, settings = reduce(counted, weighted, settings, must_reduce, job)
+    reduction = reduce(counted, weighted, settings, must_reduce, job)
+    chosen = {"dimensions": reduction.dimensions} if reduction else {"reduce": "none", "dimensions": None}
     names = {name: public_name(getattr(settings, name)) for name in _FILE_SETTINGS if getattr(settings, name)}
     if settings.annotate and os.sep in settings.annotate:
         names["annotate"] = "spacy:" + public_name(settings.annotate.rstrip(os.sep))
-    settings = settings.model_copy(update=names)
+    settings = settings.model_copy(update=names | chosen)
     with path.open("wb") as file:
-        pairs = write_model(file, counted, weighted, dense, settings, job)
+        pairs = write_model(file, counted, weighted, reduction, settings, job)
     if not pairs:
         raise SettingsError(
             f"no pair is left: none occurs {settings.min_pair_count} times; lower --min-pair-count"
@@ -119,6 +121,8 @@ def _reopen(locations: Sequence[str], options: dict[str, Any]) -> tuple[Counted,
             raise SettingsError(
                 f"{option_name(name)} changes what is counted: build from the corpus, not a model"
             )
+    if options.get("dimensions") and settings.reduce == "none" and "reduce" not in options:
+        settings = settings.model_copy(update={"reduce": "svd"})
     if settings.min_pair_count < stored.min_pair_count:
         raise SettingsError(f"--min-pair-count: this model kept no pair rarer than {stored.min_pair_count}")
     return Counted.from_model(file), settings

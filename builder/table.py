@@ -37,8 +37,8 @@ class Table:
         return job.map(lambda task: function(task[0].load(), slice(*task[1])), tasks)
 
     def map(self, change: Callable[[SparseRows], SparseRows], job: Job) -> "Table":
-        blocks = self.each(lambda block, _: job.scratch.put(change(block)), job)
-        return Table(list(blocks), self.cuts, self.width)
+        blocks = list(self.each(lambda block, _: job.scratch.put(change(block)), job))
+        return Table(blocks, self.cuts, blocks[0].load().width)
 
 
 def cut_rows(costs: Array) -> list[int]:

@@ -1,6 +1,6 @@
 """Writes the model file, a block at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import IO
@@ -9,9 +9,11 @@ import numpy as np
 
 from builder.counted import Counted
 from builder.job import Job
+from builder.reduction import Reduction
 from builder.table import Table
 from builder.weighting import Weighted
 from wordcompany.archive import ArchiveWriter
+from wordcompany.dense_space import quantise
 from wordcompany.kernel import Array
 from wordcompany.model_file import Metadata
 from wordcompany.settings import Settings
@@ -22,7 +24,7 @@ def write_model(
     file: IO[bytes],
     counted: Counted,
     weighted: Weighted,
-    dense: Mapping[str, Array],
+    reduction: Reduction | None,
     settings: Settings,
     job: Job,
 ) -> int:
@@ -55,9 +57,26 @@ def write_model(
         archive.add("norms", np.concatenate(norms))
         for name, table in counted.tables.items():
             _write_table(archive, f"{name}.", table, job)
-        for name, array in {**counted.members, **dense}.items():
+        for name, array in counted.members.items():
             archive.add(name, array)
+        if reduction:
+            _write_dense(archive, reduction, job)
     return pairs
+
+
+def _write_dense(archive: ArchiveWriter, reduction: Reduction, job: Job) -> None:
+    cuts, scales = reduction.features.cuts, []
+
+    def vectors() -> Iterator[Array]:
+        blocks = job.map(lambda number: quantise(reduction.embed(number)), range(len(cuts) - 1))
+        for codes, block_scales in job.progress("Placing words", blocks, cuts[1:]):
+            scales.append(block_scales)
+            yield codes
+
+    archive.add_blocks("dense.vectors", np.int8, (cuts[-1], reduction.dimensions), vectors())
+    archive.add("dense.scales", np.concatenate(scales))
+    for name, array in reduction.members.items():
+        archive.add(name, array)
 
 
 def _write_table(archive: ArchiveWriter, prefix: str, table: Table, job: Job) -> int:

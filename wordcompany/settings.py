@@ -82,7 +82,7 @@ class CountSettings(BaseModel):
     """Rarer words get no row and no column."""
     max_words: Count | None = None
     """Only the most frequent N words get rows."""
-    contexts: Count | Literal["all"] = 30_000
+    contexts: Count | Literal["all"] = 20_000
     """The most frequent N contexts are the columns; all keeps every one."""
     patterns: bool = True
     """Count is-a and coordination patterns."""

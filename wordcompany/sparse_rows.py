@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from wordcompany.kernel import Array, vector_kernel
+from wordcompany.kernel import Array, kernel, vector_kernel
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -68,6 +68,10 @@ class SparseRows(NamedTuple):
         kept = np.flatnonzero(keep)
         return SparseRows(kept.searchsorted(self.indptr), self.indices[kept], self.data[kept], self.width)
 
+    def merge_columns(self, run: int) -> SparseRows:
+        """The sums of every `run` adjacent columns."""
+        return SparseRows(*_merge_columns(*self[:3], run), self.width // run)
+
 
 def index_type(width: int) -> np.dtype[Any]:
     """Most models have few enough columns for two bytes, which makes them smaller and quicker to scan."""
@@ -83,3 +87,22 @@ def _norms(indptr: Array, data: Array) -> Array:
             total += np.float64(value) ** 2
         norms[row] = np.sqrt(total)
     return norms
+
+
+@kernel
+def _merge_columns(indptr: Array, indices: Array, data: Array, run: int) -> tuple[Array, Array, Array]:
+    starts, columns, sums = (
+        np.zeros(len(indptr), np.int64),
+        np.empty(len(data), np.int32),
+        np.zeros_like(data),
+    )
+    size = 0
+    for row in range(len(indptr) - 1):
+        for cell in range(indptr[row], indptr[row + 1]):
+            column = np.uint32(indices[cell]) // np.uint32(run)
+            if size == starts[row] or columns[size - 1] != column:
+                columns[size] = column
+                size += 1
+            sums[size - 1] += data[cell]
+        starts[row + 1] = size
+    return starts, columns[:size], sums[:size]

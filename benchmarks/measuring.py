@@ -1,0 +1,58 @@
+"""What the benchmarks share: running a program under watch, and preparing text for peers."""
+
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+WORDCOMPANY = [str(Path(sys.executable).with_name("wordcompany"))]
+_WORD = re.compile(r"\w+(?:[-']\w+)*")
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_gb: float
+    """Resident memory over all of the program's processes, sampled 20 times a second."""
+
+
+def watch(command: Sequence[object], **streams: Any) -> Run:
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, command)), **streams) as process:
+        while True:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
+            with suppress(psutil.TimeoutExpired):
+                if status := process.wait(0.05):
+                    raise subprocess.CalledProcessError(status, str(command))
+                return Run(time.perf_counter() - started, peak / 1e9)
+
+
+def build(inputs: Path, output: Path, *options: object) -> Run:
+    output.unlink(missing_ok=True)
+    return watch([*WORDCOMPANY, "build", inputs, "-o", output, "--quiet", *options])
+
+
+def timings(call: Callable[[Any], object], arguments: Sequence[Any]) -> list[float]:
+    """Milliseconds for each argument."""
+    times = []
+    for argument in arguments:
+        started = time.perf_counter()
+        call(argument)
+        times.append(1000 * (time.perf_counter() - started))
+    return times
+
+
+def text_files(corpus: Path) -> list[Path]:
+    return sorted(corpus.rglob("*.txt")) if corpus.is_dir() else [corpus]
+
+
+def tokenised_lines(corpus: Path) -> Iterator[list[str]]:
+    for path in text_files(corpus):
+        with path.open(encoding="utf-8") as lines:
+            yield from (_WORD.findall(line.lower()) for line in lines)

@@ -1,0 +1,52 @@
+"""Non-negative matrix factorisation, A = W H', by alternating coordinate descent (Cichocki and Phan 2009)."""
+
+import numpy as np
+
+from builder.job import Job
+from builder.products import Blocks, times, transposed_times
+from wordcompany.kernel import Array, vector_kernel
+
+_ITERATIONS = 25
+_SWEEPS, _FINAL_SWEEPS = 3, 15
+
+
+def factorise(blocks: Blocks, height: int, dimensions: int, random: np.random.Generator, job: Job) -> Array:
+    """H, with columns of unit length, the weightiest first. Dimensions that die out are dropped."""
+
+    def improve(factor: Array, targets: Array, other: Array) -> None:
+        gram = other.T @ other
+        pieces = zip(np.array_split(factor, job.workers), np.array_split(targets, job.workers), strict=True)
+        list(job.map(lambda piece: _descend(*piece, gram, _SWEEPS), pieces))
+
+    # Each dimension starts from one word, which converges far sooner than noise does.
+    words = np.zeros((height, dimensions), np.float32)
+    words[random.choice(height, dimensions, replace=False), range(dimensions)] = 1
+    contexts = transposed_times(blocks, words, job)
+    for _ in job.progress("Reducing", range(_ITERATIONS), range(_ITERATIONS)):
+        improve(words, times(blocks, contexts, job), contexts)
+        improve(contexts, transposed_times(blocks, words, job), words)
+    lengths = np.linalg.norm(contexts, axis=0)
+    weights = lengths * np.linalg.norm(words, axis=0)
+    kept = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    return np.asarray(contexts[:, kept] / lengths[kept])
+
+
+def loadings(products: Array, gram: Array) -> Array:
+    """The rows of W that fit best, from A H and H' H."""
+    words = np.zeros(products.shape, np.float32)
+    _descend(words, np.ascontiguousarray(products), gram, _FINAL_SWEEPS)
+    return words
+
+
+@vector_kernel
+def _descend(factor: Array, targets: Array, gram: Array, sweeps: int) -> None:
+    for row in range(len(factor)):
+        values = factor[row]
+        for _ in range(sweeps):
+            for dimension in range(len(values)):
+                fitted = np.float32(0)
+                for other in range(len(values)):
+                    fitted += gram[dimension, other] * values[other]
+                if gram[dimension, dimension] > 0:
+                    step = (targets[row, dimension] - fitted) / gram[dimension, dimension]
+                    values[dimension] = max(values[dimension] + step, np.float32(0))

@@ -1,0 +1,98 @@
+"""The dense space: its axes are fitted on the frequent words, and then every word is placed in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from builder import nmf, svd
+from builder.counted import Counted
+from builder.features import Features
+from builder.job import Job
+from builder.products import block_times, tiled
+from builder.weighting import Weighted
+from wordcompany.dense_space import unit
+from wordcompany.errors import SettingsError
+from wordcompany.kernel import Array
+from wordcompany.ranking import best
+from wordcompany.settings import Settings
+
+_FITTED_WORDS = 20_000
+_FEWEST_WORDS, _FEWEST_TOKENS = 200, 10_000
+_MOST_DIMENSIONS = {"svd": 640, "nmf": 128}
+_CONTEXT_SHARE = 0.35  # a word's vector as a context is added to its own (Levy, Goldberg and Dagan 2015)
+_LISTED_CONTEXTS = 50
+
+
+@dataclass(frozen=True)
+class Reduction:
+    features: Features
+    dimensions: int
+    embed: Callable[[int], Array]
+    """The vectors of one block of rows."""
+    members: dict[str, Array] = field(default_factory=dict)
+
+
+def reduce(
+    counted: Counted, weighted: Weighted, settings: Settings, asked_for: bool, job: Job
+) -> Reduction | None:
+    if settings.reduce == "none":
+        return None
+    words, tokens = counted.counts.cuts[-1], counted.corpus.tokens
+    if not asked_for and (words < _FEWEST_WORDS or tokens < _FEWEST_TOKENS):
+        job.note("The corpus is too small to gain from a dense space, so the model has only the sparse one.")
+        return None
+    features = Features(counted, weighted, settings, job)
+    height = min(words, _FITTED_WORDS)
+    dimensions = min(settings.dimensions or _default_dimensions(tokens, words, settings.reduce), height)
+    job.require(4 * dimensions * (features.width + height), f"{dimensions} dimensions")
+    fitted = [(number, height - first) for number, first in enumerate(features.cuts) if first < height]
+    blocks = list(job.map(lambda task: job.scratch.put(features.block(task[0]).rows(0, task[1])), fitted))
+    if not any(len(block.load().data) for block in blocks):
+        raise SettingsError(
+            "every weight is 0, so nothing can be reduced: check --shift and --min-pair-count"
+        )
+    random = np.random.default_rng(settings.seed)
+    if settings.reduce == "nmf":
+        reduction = _by_nmf(features, nmf.factorise(blocks, height, dimensions, random, job))
+    else:
+        axes = svd.right_singular_vectors(blocks, height, dimensions, random, job)
+        reduction = _by_svd(features, *axes, counted.members["context_rows"][: features.main_width])
+    if settings.dimensions and reduction.dimensions < settings.dimensions:
+        job.note(f"The counts fill only {reduction.dimensions} dimensions, so the dense space has that many.")
+    return reduction
+
+
+def _default_dimensions(tokens: int, words: int, method: str) -> int:
+    """About 32 for 20,000 tokens, 128 for a million, 350 for 16 million and 640 for 80 million."""
+    wanted = max(16 * round(40 * (tokens / 80e6) ** 0.37), 16)
+    return max(min(int(wanted), _MOST_DIMENSIONS[method], words // 4), 2)
+
+
+def _by_svd(features: Features, axes: Array, values: Array, context_rows: Array) -> Reduction:
+    # Singular values count for little, and least where there is data enough to trust the small ones.
+    power = 0.15 if len(values) >= 300 else 0.3
+    axes *= (values**power).astype(np.float32)
+    tiles, inverses = tiled(axes), (1 / values).astype(np.float32)
+
+    def embed(number: int) -> Array:
+        first, last = features.cuts[number : number + 2]
+        vectors = unit(block_times(features.block(number), tiles, len(values)) * inverses)
+        columns = np.flatnonzero((context_rows >= first) & (context_rows < last))
+        rows = context_rows[columns] - first
+        as_contexts = unit(np.hstack([tile[columns] for tile in tiles])[:, : len(values)])
+        vectors[rows] += _CONTEXT_SHARE * as_contexts * vectors[rows].any(axis=1, keepdims=True)
+        return vectors
+
+    return Reduction(features, len(values), embed)
+
+
+def _by_nmf(features: Features, axes: Array) -> Reduction:
+    tiles, gram = tiled(axes), axes.T @ axes
+    top = np.array([best(axis, _LISTED_CONTEXTS) for axis in axes.T], np.int32)
+    members = {"dense.top_contexts": top, "dense.top_weights": np.take_along_axis(axes.T, top, axis=1)}
+
+    def embed(number: int) -> Array:
+        return nmf.loadings(block_times(features.block(number), tiles, len(gram)), gram)
+
+    return Reduction(features, len(gram), embed, members)

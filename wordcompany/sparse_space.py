@@ -1,0 +1,79 @@
+"""The weighted matrix as a space: each dimension is a context."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+import numpy as np
+
+from wordcompany.kernel import Array, kernel, vector_kernel
+from wordcompany.measures import MINIMUM, PRODUCT
+from wordcompany.space import Rows, Space
+from wordcompany.sparse_rows import SparseRows
+
+_CELLS_PER_THREAD = 1 << 21
+_MOST_THREADS = min(os.cpu_count() or 1, 8)  # more would only wait for memory
+
+
+class SparseSpace(Space):
+    name = "sparse"
+
+    def __init__(self, weights: SparseRows, lengths: Array) -> None:
+        self.weights, self.lengths, self.width = weights, lengths, weights.width
+
+    def vector(self, row: int) -> Array:
+        vector = np.zeros(self.width, np.float32)
+        columns, values = self.weights.row(row)
+        vector[columns] = values
+        return vector
+
+    def combine(self, rows: Sequence[int] | Array, weights: Sequence[float] | Array) -> Array:
+        scales = np.asarray(weights) / self.lengths[rows].clip(1e-20)
+        return _combine(*self.weights, np.asarray(rows, np.int64), scales).astype(np.float32)
+
+    def overlaps(self, vector: Array, rows: Rows, kind: int) -> Array:
+        arrays, vector = self.weights[:3], vector.astype(np.float32)
+        if not isinstance(rows, int):
+            return _overlaps(*arrays, rows.astype(np.int64), vector, kind)
+        indptr = self.weights.indptr
+        threads = min(indptr[rows] // _CELLS_PER_THREAD, _MOST_THREADS)
+        if threads < 2:
+            return _overlaps(*arrays, np.arange(rows), vector, kind)
+        shares = np.split(
+            np.arange(rows), indptr.searchsorted(np.arange(1, threads) * indptr[rows] // threads)
+        )
+        with ThreadPoolExecutor(threads - 1) as pool:
+            others = pool.map(lambda share: _overlaps(*arrays, share, vector, kind), shares[1:])
+            return np.concatenate([_overlaps(*arrays, shares[0], vector, kind), *others])
+
+    @cached_property
+    def sums(self) -> Array | None:
+        if self.weights.data.min(initial=0) < 0:
+            return None
+        return self.overlaps(np.ones(self.width), self.weights.height, PRODUCT)
+
+
+@kernel
+def _combine(indptr: Array, indices: Array, data: Array, width: int, rows: Array, scales: Array) -> Array:
+    total = np.zeros(width)
+    for index, row in enumerate(rows):
+        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            total[np.uint32(indices[cell])] += scales[index] * data[cell]
+    return total
+
+
+@vector_kernel
+def _overlaps(indptr: Array, indices: Array, data: Array, rows: Array, vector: Array, kind: int) -> Array:
+    overlaps = np.empty(len(rows))
+    for index, row in enumerate(rows):
+        total, start, end = 0.0, np.uint64(indptr[row]), np.uint64(indptr[row + 1])
+        if kind == PRODUCT:
+            for cell in range(start, end):
+                total += np.float64(data[cell]) * np.float64(vector[np.uint32(indices[cell])])
+        else:
+            for cell in range(start, end):
+                a, b = np.float64(data[cell]), np.float64(vector[np.uint32(indices[cell])])
+                total += min(a, b) if kind == MINIMUM else (a + b) * (min(a, b) > 0)
+        overlaps[index] = total
+    return overlaps
