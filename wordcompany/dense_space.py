@@ -6,7 +6,7 @@ arrive together share one pass.
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,14 +14,16 @@ import numpy as np
 
 from wordcompany import limits
 from wordcompany.kernel import Array, kernel, prefetch, vector_kernel
-from wordcompany.measures import MINIMUM, PRODUCT
+from wordcompany.measures import MEASURES, MINIMUM, PRODUCT
 from wordcompany.model_file import ModelFile
-from wordcompany.space import Rows, Space
+from wordcompany.ranking import leaders
+from wordcompany.space import Probe, Rows, Space
 
 _LARGEST_CODE = 127
 _QUERY_STEPS = 64  # 127 times this, times 128 and the most dimensions, still fits an int32
 _GROUP = 4
 _MOST_AT_ONCE = 32
+_SPARE = 4  # the best are scored again in floats, in case rounding a sum of words swapped any
 
 
 def unit(vectors: Array) -> Array:
@@ -64,36 +66,46 @@ class DenseSpace(Space):
             np.einsum("i,ij->j", np.asarray(weights, np.float32) * self.scales[rows], self.codes[rows])
         )
 
-    def overlaps(self, vector: Array, rows: Rows, kind: int) -> Array:
-        if kind != PRODUCT or not isinstance(rows, int):
-            chosen = np.arange(rows) if isinstance(rows, int) else rows.astype(np.int64)
-            return _overlaps(self.codes, self.scales, chosen, vector.astype(np.float64), kind)
-        [products] = self.products([vector], rows)
-        return products
+    def cosines(self, rows: Array) -> Array:
+        vectors = self.vectors(rows)
+        return np.asarray(vectors @ vectors.T)
 
-    def products(self, vectors: Sequence[Array], rows: int) -> list[Array]:
-        """Of each vector with the first rows. For a word's own vector the integer sums are exact."""
-        steps = [
-            max(float(np.abs(vector).max()), 1e-20) / (_LARGEST_CODE * _QUERY_STEPS) for vector in vectors
-        ]
+    def overlaps(self, vector: Array, rows: Rows, kind: int) -> Array:
+        chosen = np.arange(rows) if isinstance(rows, int) else rows.astype(np.int64)
+        return _overlaps(self.codes, self.scales, chosen, vector.astype(np.float64), kind)
+
+    def nearest_each(
+        self, probes: Sequence[Probe], count: int, rows: Rows, measure: str = "cosine"
+    ) -> Iterator[tuple[Array, Array]]:
+        """Between unit vectors, cosine and distance both rank as the product does, so one scan serves both."""
+        if MEASURES[measure].overlap != PRODUCT or not isinstance(rows, int):
+            yield from super().nearest_each(probes, count, rows, measure)
+            return
+        for first in range(0, len(probes), _MOST_AT_ONCE):
+            some = probes[first : first + _MOST_AT_ONCE]
+            for probe, products in zip(some, self._products(some, rows), strict=True):
+                found = leaders(products, self.scales, count + len(probe.without) + _SPARE)
+                yield from super().nearest_each([probe], count, np.sort(found), measure)
+
+    def _products(self, probes: Sequence[Probe], rows: int) -> list[Array]:
+        """In integers, which for a word's own vector are exact."""
+        steps = (
+            _LARGEST_CODE * _QUERY_STEPS / max(float(np.abs(probe.vector).max()), 1e-20) for probe in probes
+        )
         searches = [
-            _Search(np.rint(v / step).astype(np.int16), rows) for v, step in zip(vectors, steps, strict=True)
+            _Search(np.rint(probe.vector * step), rows) for probe, step in zip(probes, steps, strict=True)
         ]
         self._waiting.extend(searches)
         with self._scanning:  # whoever gets here first serves all who wait
-            while any(search.products is None for search in searches):
+            while searches[-1].products is None:
                 self._scan([self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_AT_ONCE))])
-        return [
-            np.multiply(np.asarray(search.products), self.scales[:rows], dtype=np.float64) * step
-            for search, step in zip(searches, steps, strict=True)
-        ]
+        return [np.asarray(search.products) for search in searches]
 
     def _scan(self, searches: list[_Search]) -> None:
-        queries = np.zeros(
-            (len(searches) + (-len(searches) % _GROUP if len(searches) > 1 else 0), self.width), np.int16
-        )
+        padding = -len(searches) % _GROUP if len(searches) % _GROUP > 1 else 0
+        queries = np.zeros((len(searches) + padding, self.width), np.int16)
         queries[: len(searches)] = [search.codes for search in searches]
-        products = _products(self.codes[: max(search.rows for search in searches)], queries)
+        products = _integer_products(self.codes[: max(search.rows for search in searches)], queries)
         for search, own in zip(searches, products, strict=False):
             search.products = own[: search.rows]
 
@@ -103,18 +115,18 @@ class DenseSpace(Space):
 
 
 @kernel
-def _products(codes: Array, queries: Array) -> Array:
-    """`queries` has one row, or a multiple of four. The casts keep the sums in 32 bits, for SIMD."""
+def _integer_products(codes: Array, queries: Array) -> Array:
+    """Queries go in fours, and one may be left over. The casts keep the sums in 32 bits, for SIMD."""
     products, width = np.empty((len(queries), len(codes)), np.int32), codes.shape[1]
     for row in range(len(codes)):
         own = codes[row]
         for line in range(0, width, 64):
             prefetch(codes, (row + 6) * width + line)
-        if len(queries) == 1:
-            a, first = np.int32(0), queries[0]
+        if len(queries) % _GROUP:
+            a, first = np.int32(0), queries[-1]
             for at in range(width):
                 a = np.int32(a + np.int32(own[at] * first[at]))
-            products[0, row] = a
+            products[-1, row] = a
         for query in range(0, len(queries) - 3, _GROUP):
             a = b = c = d = np.int32(0)
             first, second, third, fourth = (

@@ -1,12 +1,20 @@
 """What a query is: a method of the model, declared once for the library, the service and the client."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Annotated, Any, Generic, Literal, TypeVar, cast, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar, cast, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 
 from wordcompany import limits
 from wordcompany.errors import InvalidQueryError, Problem, UnknownWordError, describe_invalid
@@ -14,6 +22,11 @@ from wordcompany.kernel import Function
 
 Word = Annotated[str, Field(min_length=1, max_length=limits.MAX_WORD_LENGTH)]
 ResultCount = Annotated[int, Field(ge=1, le=limits.MAX_RESULTS, description="How many to list.")]
+Words = Annotated[
+    Sequence[Word],
+    Field(max_length=limits.MAX_QUERY_WORDS),
+    BeforeValidator(lambda words: [words] if isinstance(words, str) else words),
+]
 Item = TypeVar("Item")
 Items = Annotated[list[Item], Field(max_length=limits.MAX_BATCH_ITEMS)]
 
@@ -27,9 +40,39 @@ class Result(BaseModel):
 Answer = TypeVar("Answer", bound=Result)
 
 
+class WordResult(Result):
+    word: str
+    """The word that the query matched."""
+    other_readings: list[str] = Field(default_factory=list)
+    """In a tagged model, the same lemma under other parts of speech."""
+
+
 class WordPair(Result):
     word1: Word
     word2: Word
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_tuple(cls, pair: Any) -> Any:
+        is_pair = isinstance(pair, tuple | list) and len(pair) == 2
+        return {"word1": pair[0], "word2": pair[1]} if is_pair else pair
+
+
+if TYPE_CHECKING:
+    Pairs = Sequence[WordPair | tuple[str, str]]
+else:
+    Pairs = Items[WordPair]
+
+
+def as_pairs(pairs: Pairs) -> Iterator[WordPair]:
+    return map(WordPair.model_validate, pairs)
+
+
+def limit_batch(items: Sized, results_each: int) -> None:
+    if len(items) * results_each > limits.MAX_BATCH_RESULTS:
+        raise InvalidQueryError(
+            f"this batch would list more than the limit of {limits.MAX_BATCH_RESULTS:,} results: split it"
+        )
 
 
 class BatchItem(Result, Generic[Answer]):

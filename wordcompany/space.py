@@ -1,17 +1,25 @@
 """What the sparse and dense spaces share: scoring rows against a vector, and finding the nearest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from wordcompany.errors import InvalidQueryError
 from wordcompany.kernel import Array
 from wordcompany.measures import MEASURES, PRODUCT
-from wordcompany.ranking import best
+from wordcompany.ranking import leaders
 
 Rows = Array | int
 """Some rows, or a number: that many from the top."""
+
+
+class Probe(NamedTuple):
+    """A vector to search near, and the rows that must not be found."""
+
+    vector: Array
+    without: Sequence[int]
 
 
 class Space(ABC):
@@ -21,11 +29,11 @@ class Space(ABC):
     """Of each row's vector; 0 for a word that has none."""
 
     @abstractmethod
-    def combine(self, rows: Sequence[int] | Array, weights: Sequence[float] | Array) -> Array:
-        """The weighted sum of some rows' vectors, each taken at unit length."""
+    def vector(self, row: int) -> Array: ...
 
     @abstractmethod
-    def vector(self, row: int) -> Array: ...
+    def combine(self, rows: Sequence[int] | Array, weights: Sequence[float] | Array) -> Array:
+        """The weighted sum of some rows' vectors, each taken at unit length."""
 
     @abstractmethod
     def overlaps(self, vector: Array, rows: Rows, kind: int) -> Array:
@@ -42,23 +50,31 @@ class Space(ABC):
         sizes = self.lengths if overlap == PRODUCT else self.sums
         if sizes is None or (overlap != PRODUCT and vector.min() < 0):
             raise InvalidQueryError(
-                f"{measure} needs vectors with no negative values, which this query in the {self.name} space "
-                "has: use cosine, or a space such as sparse with ppmi weights"
+                f"{measure} makes no sense for negative values, and this query in the {self.name} space has "
+                "some: use cosine, or the sparse space with ppmi weights"
             )
         size = (
             np.sqrt(np.square(vector, dtype=float).sum()) if overlap == PRODUCT else vector.sum(dtype=float)
         )
         sizes = sizes[:rows] if isinstance(rows, int) else sizes[rows]
-        return score(self.overlaps(vector, rows, overlap), max(size, 1e-100), sizes.clip(1e-100))
+        return score(self.overlaps(vector, rows, overlap), max(size, 1e-100), np.maximum(sizes, 1e-100))
 
-    def nearest(
-        self, vector: Array, count: int, rows: Rows, without: Sequence[int], measure: str = "cosine"
-    ) -> tuple[Array, Array]:
+    def cosines(self, rows: Array) -> Array:
+        """Of some rows with each other."""
+        return np.reshape([self.scores(self.vector(row), rows) for row in rows.tolist()], (len(rows),) * 2)
+
+    def nearest(self, probe: Probe, count: int, rows: Rows, measure: str = "cosine") -> tuple[Array, Array]:
         """The best rows, and their scores."""
-        scores = self.scores(vector, rows, measure)
-        sign, top = -1 if MEASURES[measure].is_distance else 1, isinstance(rows, int)
-        merits = np.where(self.lengths[slice(rows) if top else rows] > 0, sign * scores, -np.inf)
-        places = best(merits, count + len(without))
-        found = places if isinstance(rows, int) else rows[places]
-        kept = np.flatnonzero((merits[places] > -np.inf) & (found[:, None] != without).all(axis=1))[:count]
-        return found[kept], scores[places[kept]]
+        return next(self.nearest_each([probe], count, rows, measure))
+
+    def nearest_each(
+        self, probes: Sequence[Probe], count: int, rows: Rows, measure: str = "cosine"
+    ) -> Iterator[tuple[Array, Array]]:
+        sign = -1.0 if MEASURES[measure].is_distance else 1.0
+        for probe in probes:
+            scores = self.scores(probe.vector, rows, measure)
+            usable = self.lengths[:rows] if isinstance(rows, int) else self.lengths[rows]
+            places = leaders(scores, sign * (usable > 0), count + len(probe.without))
+            found = places if isinstance(rows, int) else rows[places]
+            kept = np.flatnonzero((found[:, None] != np.array(probe.without)).all(axis=1))[:count]
+            yield found[kept], scores[places[kept]]

@@ -49,11 +49,20 @@ class SparseRows(NamedTuple):
         cells = slice(indptr[0], indptr[-1])
         return SparseRows(indptr - indptr[0], self.indices[cells], self.data[cells], self.width)
 
-    def get(self, row: int, column: int) -> Any:
-        """One cell, as a Python number; 0 if it is not stored."""
-        columns, values = self.row(row)
-        place = columns.searchsorted(columns.dtype.type(column))
-        return values[place].item() if place < len(columns) and columns[place] == column else 0
+    def cells(self, row: int, columns: Array) -> Array:
+        """Some cells of one row; 0 where they are not stored."""
+        stored, values = self.row(row)
+        if not len(stored):
+            return np.zeros(len(columns), values.dtype)
+        places = np.minimum(stored.searchsorted(columns), len(stored) - 1)
+        return np.asarray(values[places] * (stored[places] == columns))
+
+    def shared_cells(self, first: int, second: int) -> tuple[Array, Array]:
+        """Where each of two rows stores the columns in which neither is 0."""
+        return _shared_cells(*self[:3], first, second)
+
+    def transposed(self) -> SparseRows:
+        return SparseRows.from_scipy(self.to_scipy().T.tocsr())
 
     def row_numbers(self) -> Array:
         """The row of each stored cell."""
@@ -87,6 +96,19 @@ def _norms(indptr: Array, data: Array) -> Array:
             total += np.float64(value) ** 2
         norms[row] = np.sqrt(total)
     return norms
+
+
+@kernel
+def _shared_cells(indptr: Array, indices: Array, data: Array, first: int, second: int) -> tuple[Array, Array]:
+    one, other, size = indptr[first], indptr[second], 0
+    ones, others = np.empty((2, indptr[first + 1] - one + 1), np.int64)
+    while one < indptr[first + 1] and other < indptr[second + 1]:
+        left, right = indices[one], indices[other]
+        ones[size], others[size] = one, other
+        size += (left == right) & (data[one] != 0) & (data[other] != 0)
+        one += left <= right
+        other += right <= left
+    return ones[:size], others[:size]
 
 
 @kernel

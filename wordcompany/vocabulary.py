@@ -1,5 +1,7 @@
 """From what a user types to a row of the model, or to the reason why there is none."""
 
+from functools import cached_property
+
 import numpy as np
 
 from wordcompany.characters import normalise
@@ -17,6 +19,7 @@ _REASONS: dict[int, tuple[Reason, str]] = {
     NEVER_SEEN: ("never seen", "was never seen in the corpus"),
 }
 _SUGGESTION_POOL = 50_000
+PARTS_OF_SPEECH = "nvarpcx"
 
 
 @kernel
@@ -43,6 +46,7 @@ class Vocabulary:
         self.rows = dict(zip(self.words, range(size), strict=True))
         self.frequencies = file.array("frequencies", np.int64, (size,), (1, 2**62))
         self.totals = file.array("word_totals", np.int64, (size,), (0, 2**62))
+        self.tagged = file.metadata.corpus.tagged
         self._fold_case = file.metadata.settings.case == "fold"
         self._form_hashes = file.array("form_hashes", np.uint64, (None,))
         self._form_rows = file.array("form_rows", np.int32, self._form_hashes.shape, (STOP_WORD, size - 1))
@@ -72,6 +76,21 @@ class Vocabulary:
         if not self.totals[row]:
             raise self.no_contexts(word)
         return row
+
+    def bare(self, row: int) -> str:
+        """A word without its part of speech."""
+        return self.words[row][:-2] if self.tagged else self.words[row]
+
+    def other_readings(self, row: int) -> list[str]:
+        """The same lemma under other parts of speech, most frequent first."""
+        readings = (f"{self.bare(row)}_{tag}" for tag in (PARTS_OF_SPEECH if self.tagged else ""))
+        rows = sorted(self.rows.get(reading, row) for reading in readings)
+        return [self.words[other] for other in rows if other != row and self.totals[other]]
+
+    @cached_property
+    def tags(self) -> Array:
+        """The last letter of each word, which in a tagged model is its part of speech."""
+        return np.array([word[-1:] for word in self.words])
 
     def no_contexts(self, word: str) -> UnknownWordError:
         return UnknownWordError(f"{word!r} has no contexts to judge it by", word, "no contexts")

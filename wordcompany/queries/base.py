@@ -1,9 +1,42 @@
 """The parts of a model that every query reads."""
 
-import numpy as np
+from typing import Annotated, Any, Literal
 
+import numpy as np
+from pydantic import Field
+
+from wordcompany.dense_space import DenseSpace
+from wordcompany.errors import InvalidQueryError
+from wordcompany.kernel import Array
 from wordcompany.model_file import ModelFile
+from wordcompany.pattern_counts import PatternCounts
+from wordcompany.query import Result
+from wordcompany.space import Rows, Space
+from wordcompany.sparse_space import SparseSpace
 from wordcompany.vocabulary import Vocabulary
+
+SpaceName = Literal["sparse", "svd", "nmf"]
+SpaceChoice = Annotated[
+    SpaceName | None, Field(description="By default the dense space, if the model has one.")
+]
+Among = Annotated[
+    Annotated[int, Field(ge=1, lt=2**31)] | Literal["all"] | None,
+    Field(
+        description="Search this many of the most frequent words, or all. By default, those seen 50 times, and at least 5,000."
+    ),
+]
+PartOfSpeech = Annotated[
+    Literal["n", "v", "a", "r", "p", "c", "x"] | None,
+    Field(description="In a tagged model, list only this part of speech."),
+]
+RELIABLE_FREQUENCY = 50
+_FEWEST_CANDIDATES = 5_000
+
+
+class Neighbour(Result):
+    word: str
+    score: float
+    frequency: int
 
 
 class ModelBase:
@@ -16,18 +49,50 @@ class ModelBase:
         words, contexts = (file.word_count,), (file.context_count,)
         self.contexts = file.strings("contexts", file.context_count)
         self.context_rows = file.array("context_rows", np.int32, contexts, (-1, file.word_count - 1))
-        self.context_totals = file.array("context_totals", np.int64, contexts, (0, 2**62))
+        self.context_totals = file.array("context_totals", np.int64, contexts, (0, 2**53))
         self.total = int(self.context_totals.sum())
         self.counts = file.table()
         self.weights = self.counts._replace(data=file.array("data", np.float32, self.counts.data.shape))
-        self.norms = file.array("norms", np.float64, words)
+        self.sparse = SparseSpace(self.weights, file.array("norms", np.float64, words, (0, 1e18)))
+        self.dense = None if self.settings.reduce == "none" else DenseSpace(file)
+        self.default_space: Space = self.dense or self.sparse
+        reliable = int(np.count_nonzero(self.vocabulary.frequencies >= RELIABLE_FREQUENCY))
+        self._default_among = max(reliable, _FEWEST_CANDIDATES)
         self.self_information = file.array("self_information", np.float64, words)
         self.kl_divergence = file.array("kl_divergence", np.float64, words)
         self.kl_excess = file.array("kl_excess", np.float64, words)
-        if self.total <= 0:
+        self.is_a = PatternCounts(file, "is_a", self.vocabulary.words)
+        self.coordination = PatternCounts(file, "coordination", self.vocabulary.words)
+        if self.total <= 0 or not self.vocabulary.totals.any():
             file.refuse("it has no counts")
 
-    def warm_up(self) -> None:
-        """Load kernels and lazy tables now, so that a service's first query is as quick as its tenth."""
-        self.vocabulary.find(" ")
-        self.vocabulary.suggestions("word")
+    def _space(self, name: str | None) -> Space:
+        if name not in (None, "sparse", self.default_space.name):
+            raise InvalidQueryError(f"this model has no {name} space: rebuild it with --reduce {name}")
+        return self.sparse if name == "sparse" else self.default_space
+
+    def _row_in(self, space: Space, word: str) -> int:
+        """The row of a word that has a vector."""
+        row = self.vocabulary.row(word)
+        if not space.lengths[row]:
+            raise self.vocabulary.no_contexts(word)
+        return row
+
+    def _candidates(self, among: Among = None, pos: PartOfSpeech = None) -> Rows:
+        most = self.file.word_count if among == "all" else among or self._default_among
+        if pos is None:
+            return min(most, self.file.word_count)
+        if not self.vocabulary.tagged:
+            raise InvalidQueryError("pos needs a model built from tagged text")
+        rows = np.flatnonzero(self.vocabulary.tags == pos)
+        return rows[:most] if among else rows[rows < most]
+
+    def _named(self, row: int) -> dict[str, Any]:
+        """The fields of a `WordResult`."""
+        return {"word": self.vocabulary.words[row], "other_readings": self.vocabulary.other_readings(row)}
+
+    def _neighbours(self, rows: Array, scores: Array) -> list[Neighbour]:
+        found = zip(rows.tolist(), scores.tolist(), self.vocabulary.frequencies[rows].tolist(), strict=True)
+        return [
+            Neighbour(word=self.vocabulary.words[row], score=score, frequency=n) for row, score, n in found
+        ]

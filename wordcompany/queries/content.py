@@ -1,12 +1,13 @@
 """How much a word says: the measures of Herbelot and Ganesalingam (2013)."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
+from wordcompany.errors import UnknownWordError
 from wordcompany.kernel import Array
 from wordcompany.queries.base import ModelBase
-from wordcompany.query import Batch, Items, Result, ResultCount, Word, query
+from wordcompany.query import Batch, Items, Result, ResultCount, Word, WordResult, limit_batch, query
 from wordcompany.ranking import best
 
 
@@ -15,50 +16,82 @@ class Contribution(Result):
     contribution: float
     """p(c|t) ln(p(c|t) / p(c)). Over all contexts these add up to the KL divergence."""
     count: int
+    """In a composed phrase, the lowest count of any of its words."""
 
 
-class Content(Result):
-    word: str
-    frequency: int
-    self_information: float
+class Content(WordResult):
+    """A composed phrase was never counted, so it has no frequency and no score that rests on one."""
+
+    frequency: int | None = None
+    self_information: float | None = None
     """-ln(n(t) / N) in nats: how rare the word is."""
     kl_divergence: float
     """How far the word's contexts depart from the whole corpus's, in nats."""
-    kl_excess: float
+    kl_excess: float | None = None
     """The KL divergence less what as many random contexts would score."""
     percentile: float
     """The share of words, from 0 to 1, with a lower KL divergence."""
     contexts: list[Contribution]
+    composed_of: list[str] | None = None
+    """The words of a phrase that has no row of its own."""
 
 
 class ContentQueries(ModelBase):
     @query("GET", "/content", {"word": "beverage"})
     def content(self, word: Word, top: ResultCount = 10) -> Content:
-        """A word's semantic content, with the contexts that contribute most to it."""
+        """The semantic content of a word or phrase, with the contexts that contribute most to it."""
+        if len(word.split()) > 1 and self.vocabulary.find(word) < 0:
+            return self._composed_content(word, top)
         row = self.vocabulary.row(word)
         columns, counts = self.counts.row(row)
-        shares = counts / self.vocabulary.totals[row]
-        terms = shares * np.log(shares * self.total / self.context_totals[columns])
+        terms = self._divergence_terms(columns, counts / self.vocabulary.totals[row])
         return Content(
-            word=self.vocabulary.words[row],
+            **self._named(row),
             frequency=self.vocabulary.frequencies[row],
             self_information=self.self_information[row],
             kl_divergence=self.kl_divergence[row],
             kl_excess=self.kl_excess[row],
-            percentile=self._sorted_divergences.searchsorted(self.kl_divergence[row])
-            / len(self._sorted_divergences),
-            contexts=[
-                Contribution(
-                    context=self.contexts[columns[cell]], contribution=terms[cell], count=counts[cell]
-                )
-                for cell in best(terms, top)
-            ],
+            percentile=self._percentile(self.kl_divergence[row]),
+            contexts=self._contributions(columns, terms, counts, top),
         )
 
     @query("POST", "/content/batch", {"words": ["beer", "beverage"]})
     def content_batch(self, words: Items[Word], top: ResultCount = 10) -> Batch[Content]:
         """The content of many words."""
+        limit_batch(words, top)
         return Batch[Content].of(lambda word: self.content(word, top), words)
+
+    def _composed_content(self, phrase: str, top: int) -> Content:
+        """p(c | phrase) is proportional to p(c) times each word's p(c|t) / p(c): pointwise multiplication."""
+        rows = [self.vocabulary.row(word) for word in phrase.split()]
+        columns = reduce(np.intersect1d, (self.counts.row(row)[0] for row in rows))
+        if not len(columns):
+            raise UnknownWordError(f"the words of {phrase!r} share no contexts", phrase, "no contexts")
+        counts = np.array([self.counts.cells(row, columns) for row in rows]).clip(1)
+        logs = np.log(counts).sum(axis=0) - (len(rows) - 1) * np.log(self.context_totals[columns].clip(1))
+        shares = np.exp(logs - logs.max())
+        terms = self._divergence_terms(columns, shares / shares.sum())
+        words = [self.vocabulary.words[row] for row in rows]
+        return Content(
+            word=" ".join(words),
+            composed_of=words,
+            kl_divergence=terms.sum(),
+            percentile=self._percentile(terms.sum()),
+            contexts=self._contributions(columns, terms, counts.min(axis=0), top),
+        )
+
+    def _divergence_terms(self, columns: Array, shares: Array) -> Array:
+        ratios = shares * self.total / np.maximum(self.context_totals[columns], 1)
+        return np.asarray(shares * np.log(np.maximum(ratios, 1e-300)))
+
+    def _contributions(self, columns: Array, terms: Array, counts: Array, top: int) -> list[Contribution]:
+        return [
+            Contribution(context=self.contexts[columns[cell]], contribution=terms[cell], count=counts[cell])
+            for cell in best(terms, top).tolist()
+        ]
+
+    def _percentile(self, divergence: float) -> float:
+        return float(self._sorted_divergences.searchsorted(divergence) / len(self._sorted_divergences))
 
     @cached_property
     def _sorted_divergences(self) -> Array:

@@ -1,5 +1,52 @@
+"""Corpus sentences, for models that were built to keep some."""
+
+import re
+
+import numpy as np
+
+from wordcompany.model_file import ModelFile
 from wordcompany.queries.base import ModelBase
+from wordcompany.query import Result, ResultCount, Word, WordResult, query
+
+_LONGEST_SIDE = 80
+_FALSE_SPACE = re.compile(r" (?=[,.;:!?%)\]”]|['’]s\b|n't\b)|(?<=[(\[“$]) ")
+
+
+class Line(Result):
+    left: str
+    keyword: str
+    right: str
+
+
+class Concordance(WordResult):
+    kept_per_word: int
+    """The model's --examples. If it is 0 the model holds no sentences."""
+    examples: list[Line]
 
 
 class ExampleQueries(ModelBase):
-    pass
+    def __init__(self, file: ModelFile) -> None:
+        super().__init__(file)
+        if self.settings.examples:
+            self._types = file.strings("examples.types")
+            self._tokens = file.array("examples.tokens", np.int32, (None,), (0, len(self._types) - 1))
+            self._places = file.array("examples.places", np.int64, (None,), (0, len(self._tokens) - 1))
+            self._offsets = file.offsets("examples.offsets", file.word_count, len(self._places))
+
+    @query("GET", "/examples", {"word": "cat"}, topn="k")
+    def examples(self, word: Word, topn: ResultCount = 20) -> Concordance:
+        """A concordance of the sentences that were kept with --examples."""
+        row, kept = self.vocabulary.row(word), self.settings.examples
+        places = self._places[self._offsets[row] : self._offsets[row + 1]][:topn].tolist() if kept else []
+        return Concordance(**self._named(row), kept_per_word=kept, examples=[self._line(at) for at in places])
+
+    def _line(self, place: int) -> Line:
+        def spell(first: int, last: int) -> str:
+            return " ".join(
+                self._types[token] or "\n" for token in self._tokens[max(first, 0) : last].tolist()
+            )
+
+        left = spell(place - _LONGEST_SIDE, place).rpartition("\n")[2]
+        right = spell(place + 1, place + _LONGEST_SIDE).partition("\n")[0]
+        left, right = (_FALSE_SPACE.sub("", side.strip()) for side in (left, right))
+        return Line(left=left, keyword=spell(place, place + 1), right=right)

@@ -1,5 +1,54 @@
-from wordcompany.queries.base import ModelBase
+"""The figures behind the explorer's charts."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from wordcompany.queries.base import Among, Neighbour, SpaceChoice
+from wordcompany.queries.words import WordEntry, WordQueries
+from wordcompany.query import Result, ResultCount, Word, WordResult, query
+from wordcompany.space import Probe
 
 
-class OverviewQueries(ModelBase):
-    pass
+class Sample(Result):
+    words: list[WordEntry]
+    """`kl_divergence` less `kl_excess` is the sampling noise."""
+
+
+class Point(Neighbour):
+    x: float
+    y: float
+
+
+class Map(WordResult):
+    points: list[Point]
+    """The word itself, and then its neighbours."""
+
+
+class OverviewQueries(WordQueries):
+    @query("GET", "/words/sample", {"size": 20})
+    def sample(self, size: ResultCount = 1000) -> Sample:
+        """About `size` words, evenly spaced by the logarithm of their rank, for plotting the vocabulary."""
+        usable = np.flatnonzero(self.vocabulary.totals)
+        ranks = np.unique(np.geomspace(1, len(usable), size).round().astype(int))
+        return Sample(words=[self._word_entry(row) for row in usable[ranks - 1].tolist()])
+
+    @query("GET", "/map", {"word": "cat", "k": 10}, topn="k")
+    def map(
+        self,
+        word: Word,
+        topn: Annotated[int, Field(ge=1, le=200)] = 25,
+        space: SpaceChoice = None,
+        among: Among = None,
+    ) -> Map:
+        """A word and its neighbours, laid out in a plane by classical multidimensional scaling."""
+        chosen = self._space(space)
+        row = self._row_in(chosen, word)
+        rows, scores = chosen.nearest(Probe(chosen.vector(row), [row]), topn, self._candidates(among))
+        rows, scores = np.append(row, rows), np.append(1.0, scores)
+        centring = np.eye(len(rows)) - 1 / len(rows)
+        values, axes = np.linalg.eigh(centring @ chosen.cosines(rows) @ centring)
+        places = np.pad(axes * np.sqrt(values.clip(0)), ((0, 0), (1, 0)))[:, :-3:-1]
+        found = zip(self._neighbours(rows, scores), places.tolist(), strict=True)
+        return Map(**self._named(row), points=[Point(**vars(each), x=x, y=y) for each, (x, y) in found])

@@ -1,5 +1,139 @@
-from wordcompany.queries.base import ModelBase
+"""A word's vector, and what the dimensions stand for."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from wordcompany.kernel import Array
+from wordcompany.model_file import ModelFile
+from wordcompany.queries.base import ModelBase, SpaceName
+from wordcompany.query import Result, ResultCount, Word, WordResult, query
+from wordcompany.ranking import best
+
+
+class WeightedContext(Result):
+    context: str
+    weight: float
+    count: int
+
+
+class Vector(WordResult):
+    space: str
+    frequency: int
+    contexts: list[WeightedContext] | None = None
+    """In the sparse space: the weightiest first."""
+    values: list[float] | None = None
+    """In a dense space: a vector of unit length."""
+
+
+class Contrast(Result):
+    word1: str
+    word2: str
+    contexts1: list[WeightedContext]
+    """Contexts that favour the first word. The weight is the log-likelihood ratio G2 against the second."""
+    contexts2: list[WeightedContext]
+
+
+class Loading(Result):
+    context: str
+    weight: float
+
+
+class Dimension(Result):
+    dimension: int
+    contexts: list[Loading]
+
+
+class Dimensions(Result):
+    dimensions: list[Dimension]
 
 
 class VectorQueries(ModelBase):
-    pass
+    def __init__(self, file: ModelFile) -> None:
+        super().__init__(file)
+        if self.settings.reduce == "nmf":
+            shape = (self.default_space.width, None)
+            self._top_contexts = file.array(
+                "dense.top_contexts", np.int32, shape, (0, file.context_count - 1)
+            )
+            self._top_weights = file.array("dense.top_weights", np.float32, self._top_contexts.shape)
+
+    @query("GET", "/vector", {"word": "cat", "top": 10})
+    def get_vector(
+        self,
+        word: Word,
+        top: Annotated[int, Field(ge=1, lt=2**31, description="How many contexts to list.")] = 50,
+        space: SpaceName = "sparse",
+        min_count: Annotated[int, Field(ge=1, lt=2**31, description="Leave out rarer pairs.")] = 1,
+    ) -> Vector:
+        """A word's contexts with their weights and counts, or its dense vector."""
+        chosen = self._space(space)
+        row = self.vocabulary.row(word) if chosen is self.sparse else self._row_in(chosen, word)
+        answer = Vector(**self._named(row), space=space, frequency=self.vocabulary.frequencies[row])
+        if chosen is self.sparse:
+            (columns, counts), (_, weights) = self.counts.row(row), self.weights.row(row)
+            kept = counts >= min_count
+            answer.contexts = weighted_contexts(
+                self.contexts, columns[kept], weights[kept], counts[kept], top
+            )
+        else:
+            answer.values = chosen.vector(row).tolist()
+        return answer
+
+    @query("GET", "/contrast", {"word1": "cat", "word2": "dog"})
+    def contrast(self, word1: Word, word2: Word, top: ResultCount = 10) -> Contrast:
+        """The contexts that tell two words apart."""
+        rows = self.vocabulary.row(word1), self.vocabulary.row(word2)
+        columns = np.union1d(*(self.counts.row(row)[0] for row in rows))
+        counts = np.array([self.counts.cells(row, columns) for row in rows])
+        first, second = telling_contexts(self.contexts, columns, counts, top)
+        word1, word2 = (self.vocabulary.words[row] for row in rows)
+        return Contrast(word1=word1, word2=word2, contexts1=first, contexts2=second)
+
+    @query("GET", "/dimensions", {"top": 10})
+    def dimensions(self, top: Annotated[int, Field(ge=1, le=50)] = 10) -> Dimensions:
+        """The top contexts of each NMF dimension. The list is empty for a model with no NMF space."""
+        if self.settings.reduce != "nmf":
+            return Dimensions(dimensions=[])
+        listed = zip(self._top_contexts[:, :top].tolist(), self._top_weights[:, :top].tolist(), strict=True)
+        return Dimensions(
+            dimensions=[
+                Dimension(
+                    dimension=number,
+                    contexts=[
+                        Loading(context=self.contexts[c], weight=w) for c, w in zip(*pair, strict=True) if w
+                    ],
+                )
+                for number, pair in enumerate(listed)
+            ]
+        )
+
+    def __getitem__(self, word: str) -> Array:
+        """The word's vector in the default space."""
+        return self.default_space.vector(self._row_in(self.default_space, word))
+
+
+def weighted_contexts(
+    names: list[str], columns: Array, weights: Array, counts: Array, top: int
+) -> list[WeightedContext]:
+    listed = best(weights, top)
+    cells = zip(columns[listed].tolist(), weights[listed].tolist(), counts[listed].tolist(), strict=True)
+    return [
+        WeightedContext(context=names[column], weight=weight, count=count) for column, weight, count in cells
+    ]
+
+
+def telling_contexts(
+    names: list[str], columns: Array, counts: Array, top: int
+) -> list[list[WeightedContext]]:
+    """For each of two rows of counts, the columns where it most exceeds the other (Dunning 1993)."""
+    expected = np.outer(counts.sum(axis=1, dtype=float), counts.sum(axis=0, dtype=float)) / max(
+        int(counts.sum()), 1
+    )
+    ratios = 2 * (counts * np.log(counts.clip(1) / expected.clip(1e-9))).sum(axis=0)
+    ahead = counts > expected + 1e-9
+    return [
+        weighted_contexts(names, columns[own], ratios[own], row[own], top)
+        for own, row in zip(ahead, counts, strict=True)
+    ]

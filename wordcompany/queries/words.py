@@ -76,7 +76,7 @@ class WordQueries(ModelBase):
         rows = rows[frequencies[rows] >= min_frequency]
         scores = (frequencies if sort == "frequency" else getattr(self, sort))[rows]
         page = rows[best(scores if order == "desc" else -scores, offset + limit)[offset:]]
-        entries = [self.word_entry(row) for row in page.tolist()]
+        entries = [self._word_entry(row) for row in page.tolist()]
         return WordList(total=len(rows), offset=offset, min_frequency=min_frequency, words=entries)
 
     @query("GET", "/model", {})
@@ -93,7 +93,7 @@ class WordQueries(ModelBase):
             tables=self.file.table_names(),
         )
 
-    def word_entry(self, row: int) -> WordEntry:
+    def _word_entry(self, row: int) -> WordEntry:
         return WordEntry(
             word=self.vocabulary.words[row],
             rank=row + 1,
@@ -102,10 +102,6 @@ class WordQueries(ModelBase):
             kl_divergence=self.kl_divergence[row],
             kl_excess=self.kl_excess[row],
         )
-
-    def warm_up(self) -> None:
-        super().warm_up()
-        self._starting_with("a")
 
     def _starting_with(self, prefix: str) -> Array:
         """The rows, in order, of the words that have contexts and start with a prefix."""

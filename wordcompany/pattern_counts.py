@@ -1,0 +1,50 @@
+"""How often each lexical pattern joined each pair of words."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wordcompany.kernel import Array
+from wordcompany.model_file import ModelFile
+from wordcompany.query import Result
+from wordcompany.sparse_rows import SparseRows
+
+
+class Match(Result):
+    pattern: str
+    x: str
+    """The word in the pattern's X slot: in an is-a pattern, the narrower one."""
+    y: str
+    count: int
+
+
+class PatternCounts:
+    """One table of a model. A model built without it gets an empty one."""
+
+    def __init__(self, file: ModelFile, name: str, words: list[str]) -> None:
+        self.present, self._words = f"{name}.counts" in file, words
+        self.patterns = file.strings(f"{name}.patterns") if self.present else [""]
+        if not self.patterns:
+            file.refuse(f"{name} has no patterns")
+        size = file.word_count
+        nothing = SparseRows(
+            np.zeros(size + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.uint32), size
+        )
+        self.table = file.table(name, size * len(self.patterns)) if self.present else nothing
+
+    @cached_property
+    def pairs(self) -> SparseRows:
+        """The matches of all patterns together."""
+        return self.table.merge_columns(len(self.patterns))
+
+    def matches(self, x: int, y: int) -> list[Match]:
+        kinds = len(self.patterns)
+        counts = self.table.cells(x, np.arange(y * kinds, (y + 1) * kinds)).tolist()
+        found = sorted(
+            ((count, name) for count, name in zip(counts, self.patterns, strict=True) if count), reverse=True
+        )
+        return [Match(pattern=name, x=self._words[x], y=self._words[y], count=count) for count, name in found]
+
+    def partners(self, row: int) -> tuple[Array, Array]:
+        """One row of `pairs`, without making the rest."""
+        return self.table.rows(row, row + 1).merge_columns(len(self.patterns)).row(0)
