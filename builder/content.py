@@ -6,7 +6,6 @@ from builder.job import Job
 from builder.table import Table
 from wordcompany.errors import InputError
 from wordcompany.kernel import Array, kernel
-from wordcompany.sparse_rows import SparseRows
 
 _SMALL_COUNT_LOGS = np.log(np.arange(1024).clip(1))
 _SERIES_BELOW = 30  # the expected count up to which the binomial is summed term by term
@@ -22,14 +21,16 @@ def score_content(counts: Table, job: Job) -> dict[str, Array]:
     probabilities = context_totals / total
     logs = np.log(context_totals.clip(1) / total)
 
-    def surprise(block: SparseRows, rows: slice) -> Array:
-        return _log_ratio_sums(*block[:3], logs, _SMALL_COUNT_LOGS)
-
+    by_row, by_column = [], np.zeros(counts.width)
+    for rows, columns in counts.each(lambda block, _: _log_sums(*block[:3], logs, _SMALL_COUNT_LOGS), job):
+        by_row.append(rows)
+        by_column += columns
     sizes = word_totals.clip(1)
-    divergences = (np.concatenate(list(counts.each(surprise, job))) / sizes - np.log(sizes)).clip(0)
+    divergences = (np.concatenate(by_row) / sizes - np.log(sizes)).clip(0)
     return {
         "word_totals": word_totals,
         "context_totals": context_totals,
+        "context_entropies": (np.log(context_totals.clip(1)) - by_column / context_totals.clip(1)).clip(0),
         "self_information": np.log(total / sizes),
         "kl_divergence": divergences,
         "kl_excess": divergences - expected_divergence(sizes, probabilities),
@@ -73,17 +74,20 @@ def _sums(indptr: Array, indices: Array, counts: Array, width: int) -> tuple[Arr
 
 
 @kernel
-def _log_ratio_sums(indptr: Array, indices: Array, counts: Array, logs: Array, small_logs: Array) -> Array:
-    """The sum over each row of n(t,c) ln(n(t,c) / p(c))."""
-    sums = np.zeros(len(indptr) - 1)
+def _log_sums(
+    indptr: Array, indices: Array, counts: Array, logs: Array, small_logs: Array
+) -> tuple[Array, Array]:
+    """The sum over each row of n(t,c) ln(n(t,c) / p(c)), and over each column of n(t,c) ln n(t,c)."""
+    sums, columns = np.zeros(len(indptr) - 1), np.zeros(len(logs))
     for row in range(len(sums)):
         total = 0.0
         for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             count = counts[cell]
             own = small_logs[count] if count < len(small_logs) else np.log(np.float64(count))
             total += count * (own - logs[np.uint32(indices[cell])])
+            columns[np.uint32(indices[cell])] += count * own
         sums[row] = total
-    return sums
+    return sums, columns
 
 
 @kernel

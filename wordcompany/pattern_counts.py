@@ -37,6 +37,19 @@ class PatternCounts:
         """The matches of all patterns together."""
         return self.table.merge_columns(len(self.patterns))
 
+    @cached_property
+    def as_x(self) -> Array:
+        """How often each word stands in the X slot."""
+        return np.diff(np.append(0, np.cumsum(self.table.data, dtype=float))[self.table.indptr])
+
+    @cached_property
+    def as_y(self) -> Array:
+        return np.bincount(self.pairs.indices, self.pairs.data, self.pairs.width).astype(float)
+
+    @cached_property
+    def reversed_pairs(self) -> SparseRows:
+        return self.pairs.transposed()
+
     def matches(self, x: int, y: int) -> list[Match]:
         kinds = len(self.patterns)
         counts = self.table.cells(x, np.arange(y * kinds, (y + 1) * kinds)).tolist()
@@ -44,7 +57,3 @@ class PatternCounts:
             ((count, name) for count, name in zip(counts, self.patterns, strict=True) if count), reverse=True
         )
         return [Match(pattern=name, x=self._words[x], y=self._words[y], count=count) for count, name in found]
-
-    def partners(self, row: int) -> tuple[Array, Array]:
-        """One row of `pairs`, without making the rest."""
-        return self.table.rows(row, row + 1).merge_columns(len(self.patterns)).row(0)

@@ -62,7 +62,9 @@ class SparseRows(NamedTuple):
         return _shared_cells(*self[:3], first, second)
 
     def transposed(self) -> SparseRows:
-        return SparseRows.from_scipy(self.to_scipy().T.tocsr())
+        order = np.argsort(self.indices, kind="stable")
+        indptr = np.append(0, np.cumsum(np.bincount(self.indices, minlength=self.width)))
+        return SparseRows(indptr, self.row_numbers()[order].astype(np.int32), self.data[order], self.height)
 
     def row_numbers(self) -> Array:
         """The row of each stored cell."""

@@ -50,6 +50,7 @@ class ModelBase:
         self.contexts = file.strings("contexts", file.context_count)
         self.context_rows = file.array("context_rows", np.int32, contexts, (-1, file.word_count - 1))
         self.context_totals = file.array("context_totals", np.int64, contexts, (0, 2**53))
+        self.context_entropies = file.array("context_entropies", np.float64, contexts)
         self.total = int(self.context_totals.sum())
         self.counts = file.table()
         self.weights = self.counts._replace(data=file.array("data", np.float32, self.counts.data.shape))

@@ -66,7 +66,7 @@ class SketchQueries(ModelBase):
             for relation, slot in (("word before", 0), ("word after", NEAR_WINDOW)):
                 own = slots == slot
                 yield relation, words, partners[own], counts[own], frequencies[partners[own]]
-        partners, counts = self.coordination.partners(row)
+        partners, counts = self.coordination.pairs.row(row)
         yield "and/or", words, partners, counts, frequencies[partners]
 
     @cached_property

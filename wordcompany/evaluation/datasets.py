@@ -1,0 +1,157 @@
+"""Test sets: which kind a file is, and what its columns hold."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from wordcompany.errors import InputError
+from wordcompany.evaluation.grid import Row, read_grid
+
+Kind = Literal["ordering", "similarity", "antonymy", "synonyms"]
+HYPERNYM, REVERSED, UNRELATED = 1, -1, 0
+
+_LABELS = {
+    HYPERNYM: "1 true yes hyper hypernym hypernymy hyp isa is-a",
+    REVERSED: "-1 rhyper hypo hyponym",
+    UNRELATED: "0 false no other none random random-n random-v random-j coord cohyp cohyponym sibl mero attri event",
+}
+_RELATIONS = {label: value for value, labels in _LABELS.items() for label in labels.split()}
+_OPPOSITION = {"antonym": 1, "ant": 1, "synonym": 0, "syn": 0}
+_WORD_HEADING = re.compile(r"(word|w|term|concept|lemma|noun|choice|option|distractor)[ _-]?[1-9a-e]")
+_NARROWER, _BROADER = {"hyponym", "hypo", "narrower", "child"}, {"hypernym", "hyper", "broader", "parent"}
+_ANSWER = {"answer", "correct", "key", "solution", "synonym"}
+_SCORE = re.compile(r"sim|score|mean|rating|gold")
+_SUFFIX = re.compile(r"(?<=.)[-_][nvjar]$")
+
+
+@dataclass(frozen=True)
+class Item:
+    words: tuple[str, ...]
+    """A pair, or a question and its choices."""
+    gold: float
+    """A relation, a rating, 1 for antonyms, or the place of the right choice."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    kind: Kind
+    items: list[Item]
+
+
+def read_dataset(path: str | Path) -> Dataset:
+    """A word that ends in -n, -v, -j or -r comes out with the model's own suffix: _n, _v, _a or _r."""
+    rows = read_grid(path)
+    header = [cell.lower() for cell in rows.pop(0).cells] if _has_header(rows) else []
+    if not rows:
+        raise InputError(f"{path} holds a header and no rows")
+    kind, golds = _gold_values(path, header, rows)
+    words = [row.cells[:2] for row in rows]
+    if kind == "synonyms":
+        words = [_question(path, header, row)[0] for row in rows]
+    elif header and (header[0] in _BROADER or header[1] in _NARROWER):
+        words = [pair[::-1] for pair in words]
+    for row, own in zip(rows, words, strict=True):
+        if not all(own):
+            raise InputError(f"{path}, line {row.line}: a word is missing")
+    if all(_SUFFIX.search(word) for own in words for word in own):
+        words = [[f"{word[:-2]}_{word[-1].replace('j', 'a')}" for word in own] for own in words]
+    items = dict.fromkeys(Item(tuple(own), gold) for own, gold in zip(words, golds, strict=True))
+    return Dataset(Path(path).name, kind, list(items))
+
+
+def read_spelling_map(path: str | Path) -> dict[str, str]:
+    """Two columns: a test set's spelling, and the corpus's."""
+    return {row.cells[0].lower(): row.cells[1] for row in read_grid(path)}
+
+
+def _number(cell: str) -> float | None:
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _has_header(rows: list[Row]) -> bool:
+    first, below = [cell.lower() for cell in rows[0].cells], rows[1:]
+    if _WORD_HEADING.fullmatch(first[1]) or set(first[:2]) <= _NARROWER | _BROADER:
+        return True
+    if len(first) > 3 and _ANSWER & set(first[1:]) and first[0] in ("question", "word", "target", "stem"):
+        return True
+    for column in range(2, len(first) if below else 0):
+        for is_value in (
+            lambda cell: _number(cell) is not None,
+            lambda cell: cell in _RELATIONS | _OPPOSITION,
+        ):
+            if all(is_value(row.cells[column].lower()) for row in below) and not is_value(first[column]):
+                return not any(_number(cell) is not None for cell in first[2:])
+    return False
+
+
+def _gold_values(path: str | Path, header: list[str], rows: list[Row]) -> tuple[Kind, list[float]]:
+    columns = [[row.cells[place].lower() for row in rows] for place in range(2, len(rows[0].cells))]
+    if not columns:
+        return "ordering", [HYPERNYM] * len(rows)
+    rated = [place for place, heading in enumerate(header[2:]) if _SCORE.search(heading)]
+    for column in [] if rated else columns:
+        labels = {cell.removesuffix(".0") for cell in column}
+        if labels <= set(_OPPOSITION):
+            return "antonymy", [_OPPOSITION[cell] for cell in column]
+        named = (
+            any(_RELATIONS.get(label) == HYPERNYM and len(label) > 2 for label in labels)
+            and len(labels) <= 12
+        )
+        if column is columns[0] and (labels <= set(_RELATIONS) or (named and len(columns) < 3)):
+            if header and header[2].startswith("antonym"):
+                return "antonymy", [_RELATIONS.get(cell, 0) for cell in column]
+            return "ordering", [_RELATIONS.get(cell.removesuffix(".0"), UNRELATED) for cell in column]
+    numeric = [
+        place
+        for place, column in enumerate(columns)
+        if 2 * sum(_number(c) is not None for c in column) > len(rows)
+    ]
+    if (
+        len(columns) >= 2
+        and not rated
+        and (not numeric or (numeric == [len(columns) - 1] and len(columns) > 2))
+    ):
+        return "synonyms", [_question(path, header, row)[1] for row in rows]
+    if len(rated or numeric) != 1 and not (rated and rated[0] in numeric):
+        cause = (
+            "several columns hold numbers"
+            if numeric
+            else f"the third column holds labels such as {columns[0][0]!r}"
+        )
+        raise InputError(
+            f"{path} is ambiguous: {cause}. Head the ratings 'score', or label pairs 1 and 0, hyper and other, "
+            "or antonym and synonym"
+        )
+    ratings = []
+    for row, cell in zip(rows, columns[(rated or numeric)[0]], strict=True):
+        if (rating := _number(cell)) is None:
+            raise InputError(f"{path}, line {row.line}: the rating {cell!r} is not a number")
+        ratings.append(rating)
+    return "similarity", ratings
+
+
+def _question(path: str | Path, header: list[str], row: Row) -> tuple[list[str], int]:
+    """The question word and its choices, and the place of the right one among the choices."""
+    cells = list(row.cells)
+    headed = next((place for place, heading in enumerate(header) if place and heading in _ANSWER), None)
+    repeated = 1 if cells[1] in cells[2:] else len(cells) - 1
+    answer = cells.pop(repeated if headed is None else headed)
+    choices = cells[1:]
+    if answer in choices:
+        return cells, choices.index(answer)
+    for marks in ("abcdefgh", "12345678"):
+        if len(answer) == 1 and answer.lower() in marks[: len(choices)]:
+            return cells, marks.index(answer.lower())
+    if headed is None or answer.isdigit():
+        raise InputError(
+            f"{path}, line {row.line}: it is unclear which choice is right. Head its column 'answer', or end "
+            "each row with the right word, its letter or its number from 1"
+        )
+    return [*cells, answer], len(choices)

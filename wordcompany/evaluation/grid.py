@@ -1,0 +1,52 @@
+"""A small table of text, however it was saved: any separator, a title, an index column, empty rows."""
+
+import csv
+import io
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from wordcompany.errors import InputError
+from wordcompany.text_files import read_text
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_grid(path: str | Path) -> list[Row]:
+    """Rows of equal width, at least two cells each. The header, if there is one, is the first."""
+    text = read_text(path)
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+    separator = next((mark for mark in "\t;|," if 2 * sum(mark in line for line in lines) > len(lines)), " ")
+    reader = csv.reader(
+        io.StringIO(text.replace("\xa0", " ")), delimiter=separator, skipinitialspace=True, strict=False
+    )
+    try:
+        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}") from None
+    rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith("#")]
+    while rows and sum(map(bool, rows[0].cells)) < 2:  # a title
+        del rows[0]
+    if not rows:
+        raise InputError(f"{path} holds no rows of two or more columns")
+    for row in rows:
+        while not row.cells[-1]:
+            row.cells.pop()
+    width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+    if len(rows[0].cells) != width and (separator == " " or len(rows[0].cells) < width - 1):
+        del rows[0]  # a title with separators in it
+    elif len(rows[0].cells) == width - 1 and len(rows) > 1 and rows[1].cells[0].isdigit():
+        rows[0].cells.insert(0, "")  # R gives the index column no heading
+    for row in rows:
+        if len(row.cells) != width:
+            raise InputError(
+                f"{path}, line {row.line}: {len(row.cells)} columns, where other rows have {width}"
+            )
+    while len(rows[0].cells) > 2 and all(
+        row.cells[0].rstrip(".").isdigit() or not row.cells[0] for row in rows[1:] or rows
+    ):
+        rows = [Row(row.line, row.cells[1:]) for row in rows]
+    return rows

@@ -1,0 +1,64 @@
+"""Scores with 95% intervals, and paired tests against a baseline."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from scipy import stats
+
+from wordcompany.kernel import Array
+from wordcompany.query import Result
+
+BASELINE = "frequency"
+_RESAMPLES = 1_000
+
+
+class Score(Result):
+    method: str
+    value: float
+    low: float
+    high: float
+    p_value: float | None
+    """Two-sided, against the frequency baseline on the same items."""
+
+
+def accuracies(right: Mapping[str, Array]) -> list[Score]:
+    """With Wilson's interval and McNemar's exact test."""
+    scores = []
+    for method, own in right.items():
+        low, high = stats.binomtest(int(own.sum()), len(own)).proportion_ci(method="wilson")
+        wins, losses = int((own & ~right[BASELINE]).sum()), int((~own & right[BASELINE]).sum())
+        p_value = stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1
+        p_or_none = None if method == BASELINE else p_value
+        scores.append(Score(method=method, value=own.mean(), low=low, high=high, p_value=p_or_none))
+    return scores
+
+
+def spearman(predicted: Array, gold: Array) -> Array:
+    """Along the last axis; 0 where either side is constant."""
+    a, b = (stats.rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (predicted, gold))
+    return np.asarray((a * b).sum(-1) / np.sqrt((a * a).sum(-1) * (b * b).sum(-1)).clip(1e-9))
+
+
+def area_under_curve(predicted: Array, gold: Array) -> Array:
+    ranks = stats.rankdata(predicted, axis=-1) - (gold.shape[-1] + 1) / 2
+    return np.asarray(0.5 + (ranks * gold).sum(-1) / (gold.sum(-1) * (1 - gold).sum(-1)).clip(1))
+
+
+def bootstrapped(
+    statistic: Callable[[Array, Array], Array], predicted: Mapping[str, Array], gold: Array
+) -> list[Score]:
+    """With a percentile interval and a paired bootstrap test, from the same seeded resamples."""
+    random, samples = np.random.default_rng(0), {method: list[Array]() for method in predicted}
+    for _ in range(_RESAMPLES // 50):
+        picks = random.integers(len(gold), size=(50, len(gold)))
+        for method, values in predicted.items():
+            samples[method].append(statistic(values[picks], gold[picks]))
+    scores = []
+    for method, values in predicted.items():
+        own = np.concatenate(samples[method])
+        gains = own - np.concatenate(samples[BASELINE])
+        p_value = min(2 * (min((gains <= 0).sum(), (gains >= 0).sum()) + 1) / (_RESAMPLES + 1), 1)
+        low, high = np.percentile(own, [2.5, 97.5])
+        value, p_or_none = float(statistic(values, gold)), None if method == BASELINE else p_value
+        scores.append(Score(method=method, value=value, low=low, high=high, p_value=p_or_none))
+    return scores

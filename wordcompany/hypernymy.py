@@ -1,0 +1,140 @@
+"""The evidence that one word is a kind of another, and the `combined` verdict. docs/method.md explains it."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from wordcompany import logistic
+from wordcompany.kernel import Array, kernel
+
+if TYPE_CHECKING:
+    from wordcompany.queries.base import ModelBase
+
+Features = dict[str, Array]
+
+
+class Judgement(NamedTuple):
+    """One word against some others."""
+
+    log_odds: Array
+    """That the other word is the broader one, if either is."""
+    related: Array
+    """The probability that either is."""
+    direction_features: Features
+    relation_features: Features
+
+    @property
+    def broader(self) -> Array:
+        return np.asarray(self.related * logistic.probability(self.log_odds))
+
+    @property
+    def narrower(self) -> Array:
+        return np.asarray(self.related * logistic.probability(-self.log_odds))
+
+
+def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = True) -> Judgement:
+    others = others.astype(np.int64)
+    own = np.full(len(others), row)
+    kl_gap = model.kl_divergence[row] - model.kl_divergence[others]
+    space = model.default_space if with_patterns and model.is_a.present else model.sparse
+    cosines = space.scores(space.vector(row), others)
+    if not (with_patterns and model.is_a.present):
+        direction = {"kl": kl_gap, "kl_excess": model.kl_excess[row] - model.kl_excess[others]}
+        relation = {
+            "one": np.ones(len(own)),
+            "sparse_cosine": np.log(cosines.clip(0.01)),
+            "kl_gap": abs(kl_gap),
+        }
+        related = logistic.probability(logistic.log_odds(logistic.IS_A_WITHOUT_PATTERNS, relation))
+        odds = logistic.log_odds(logistic.DIRECTION_WITHOUT_PATTERNS, direction)
+        return Judgement(odds, related, direction, relation)
+
+    up = _support(model, own, others, model.is_a.pairs.cells(row, others))
+    down = _support(model, others, own, model.is_a.reversed_pairs.cells(row, others))
+    # Indirect evidence is trusted as far as both words turn up in patterns, which verbs and adjectives seldom do.
+    rate = np.minimum(_pattern_rate(model, own), _pattern_rate(model, others))
+    direction = {name: (up[name] - down[name]) * rate / (rate + 0.015) for name in up}
+    direction |= {"matches": up["matches"] - down["matches"], "kl": kl_gap}
+    odds = logistic.log_odds(logistic.DIRECTION, direction)
+    ahead, behind = (
+        {name: np.where(odds >= 0, one[name], other[name]) for name in up}
+        for one, other in ((up, down), (down, up))
+    )
+    relation = ahead | {
+        "one": np.ones(len(own)),
+        "reversed": behind["matches"],
+        "broader_habit": ahead["habit"],
+        "narrower_habit": behind["habit"],
+        "siblings": np.log1p(model.coordination.pairs.cells(row, others), dtype=float),
+        "cosine": cosines,
+    }
+    return Judgement(
+        odds, logistic.probability(logistic.log_odds(logistic.IS_A, relation)), direction, relation
+    )
+
+
+def _pattern_rate(model: "ModelBase", rows: Array) -> Array:
+    return np.asarray(
+        (model.is_a.as_x[rows] + model.is_a.as_y[rows] + 1) / (model.vocabulary.frequencies[rows] + 50)
+    )
+
+
+def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array) -> Features:
+    """For each pair, the logarithms of what speaks for that order."""
+    is_a, coordination = model.is_a, model.coordination
+    hyponyms, similar = is_a.reversed_pairs[:3], np.zeros(len(narrower))
+    if model.dense:
+        similar = _similar_hyponyms(
+            narrower, broader, *hyponyms, is_a.as_x, model.dense.codes, model.dense.scales
+        )
+    coordinated = _coordinated_hyponyms(narrower, broader, *hyponyms[:2], *coordination.pairs[:3])
+    prior = 3 + 0.003 * model.vocabulary.frequencies[broader]
+    return {
+        "matches": np.log1p(matches, dtype=float),
+        "habit": np.log((is_a.as_y[broader] + prior) / (is_a.as_x[broader] + prior)),
+        "similar": np.log1p(similar * 10_000),
+        "coordinated": np.log1p(100 * coordinated / (coordination.as_x[narrower] + 5)),
+    }
+
+
+@kernel
+def _similar_hyponyms(
+    narrower: Array, broader: Array, indptr: Array, hyponyms: Array, matches: Array, as_x: Array,
+    codes: Array, scales: Array,
+) -> Array:  # fmt: skip
+    """The sum, over Y's other hyponyms, of cosine(X, hyponym)^4 times the share of its matches that name Y."""
+    sums = np.zeros(len(narrower))
+    for pair, x in enumerate(narrower):
+        own = codes[x]
+        for cell in range(indptr[broader[pair]], indptr[broader[pair] + 1]):
+            hyponym, product = hyponyms[cell], np.int32(0)
+            other = codes[hyponym]
+            for at in range(len(own)):
+                product = np.int32(product + np.int32(own[at] * other[at]))
+            if hyponym != x and product > 0:
+                sums[pair] += (
+                    (product * scales[x] * scales[hyponym]) ** 4 * matches[cell] / (as_x[hyponym] + 10)
+                )
+    return sums
+
+
+@kernel
+def _coordinated_hyponyms(
+    narrower: Array,
+    broader: Array,
+    indptr: Array,
+    hyponyms: Array,
+    starts: Array,
+    partners: Array,
+    counts: Array,
+) -> Array:
+    """How often X is coordinated with a hyponym of Y."""
+    sums = np.zeros(len(narrower))
+    for pair, x in enumerate(narrower):
+        at, end = indptr[broader[pair]], indptr[broader[pair] + 1]
+        for cell in range(starts[x], starts[x + 1]):
+            while at < end and hyponyms[at] < partners[cell]:
+                at += 1
+            if at < end and hyponyms[at] == partners[cell]:
+                sums[pair] += counts[cell]
+    return sums
