@@ -13,7 +13,7 @@ from wordcompany.evaluation.tasks import covered_items
 from wordcompany.hypernymy import judge
 
 # Strong for direction, so that no one kind of evidence carries the verdict on text unlike these sets.
-DIRECTION_RIDGE, RIDGE = 60, 1
+DIRECTION_RIDGE, RIDGE = 35, 1
 
 
 def regress(features, labels, ridge):
@@ -69,7 +69,7 @@ def main(model_path, sets):
     opposed = halves("antonymy/antsynnet_adjective")
     fit(
         "ANTONYMY",
-        [model.antonymy_features(x, y) for x, y, _ in opposed[0]],
+        [model.opposition.features(x, y) for x, y, _ in opposed[0]],
         [gold for *_, gold in opposed[0]],
     )
 
@@ -83,7 +83,7 @@ def main(model_path, sets):
         f"wbless: other half {np.mean([(j.related[0] > 0.5 and j.log_odds[0] > 0) == gold for j, gold in judged]):.1%}"
     )
     scores = [
-        logistic.log_odds(logistic.ANTONYMY, model.antonymy_features(x, y))[0] for x, y, _ in opposed[1]
+        logistic.log_odds(logistic.ANTONYMY, model.opposition.features(x, y))[0] for x, y, _ in opposed[1]
     ]
     print(
         f"antonyms: other half {area_under_curve(np.array(scores), np.array([g for *_, g in opposed[1]])):.3f}"

@@ -1,10 +1,26 @@
 """Where files that can be made again are kept between runs."""
 
+import atexit
 import os
+import shutil
+import tempfile
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("WORDCOMPANY_CACHE") or platformdirs.user_cache_dir("wordcompany"))
+    """A read-only home costs only time: the cache then lasts as long as this process and its workers."""
+    folder = Path(os.environ.get("WORDCOMPANY_CACHE") or platformdirs.user_cache_dir("wordcompany"))
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) and folder.is_dir() else _temporary_folder()
+
+
+@cache
+def _temporary_folder() -> Path:
+    folder = os.environ["WORDCOMPANY_CACHE"] = tempfile.mkdtemp(prefix="wordcompany-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)

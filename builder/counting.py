@@ -27,7 +27,7 @@ from wordcompany.settings import Settings
 from wordcompany.string_table import pack_strings
 
 _NAMED_INPUTS = 20
-_NEAR_CONTEXTS = 1_000
+_NEAR_CONTEXTS = 800
 _ROW_COST = 100  # so that a block of rare words has few enough rows for its dense vectors to be small
 
 

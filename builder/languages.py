@@ -49,8 +49,7 @@ def load_language(code: str, fold_case: bool) -> Language:
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as stored:
         return Language(**stored)
     language = Language(*_lemmas(code, fold_case), pack_strings(_stop_words(code)))
-    with suppress(OSError):  # a read-only home costs only time
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # a full disk costs only time
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
             np.savez(file, **language._asdict())
         os.replace(file.name, path)

@@ -1,7 +1,7 @@
 """The one tree of exceptions, and the problem document that carries them over HTTP."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -40,6 +40,10 @@ class ModelFileError(WordCompanyError):
     """A model file that is missing, damaged, foreign or too new."""
 
 
+class ServiceError(WordCompanyError):
+    """A service that cannot be reached, or that refuses or fails a request."""
+
+
 class QueryError(WordCompanyError):
     """A question that the model cannot answer."""
 
@@ -76,9 +80,14 @@ class UnknownWordError(QueryError, KeyError):
 
 
 def describe_invalid(error: ValidationError, spell: Callable[[str], str] = str) -> str:
-    """One line for the first few faults that pydantic found; `spell` gives a field's public name."""
+    """`spell` gives a field's public name."""
+    return describe_faults(error.errors(), spell)
+
+
+def describe_faults(found: Sequence[Any], spell: Callable[[str], str] = str) -> str:
+    """One line for the first few faults that pydantic found."""
     faults = []
-    for fault in error.errors()[:3]:
+    for fault in found[:3]:
         place = ".".join(str(step) for step in fault["loc"] if str(step).replace("_", "").isalnum())
         message = fault["msg"].removeprefix("Value error, ")
         faults.append(f"{spell(place[:80])}: {message}" if place else message)

@@ -8,21 +8,32 @@ from wordcompany.kernel import Array
 
 Weights = Mapping[str, float]
 
-DIRECTION: Weights = {"matches": 1, "habit": 1, "similar": 0.5, "coordinated": 0.8, "kl": 0.5}
-DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 1, "kl_excess": 0}
+DIRECTION: Weights = {"matches": 1.31, "habit": 2.1, "similar": 0.69, "coordinated": 1.09, "kl": 0.56}
 IS_A: Weights = {
-    "one": 0,
-    "matches": 1,
-    "reversed": -1,
-    "broader_habit": 1,
-    "narrower_habit": 0,
-    "similar": 0,
-    "coordinated": 0,
-    "siblings": 0,
-    "cosine": 1,
+    "one": -1.91,
+    "matches": 1.52,
+    "reversed": -0.51,
+    "broader_habit": 0.95,
+    "narrower_habit": -0.1,
+    "similar": 0.48,
+    "coordinated": 0.3,
+    "siblings": -0.57,
+    "cosine": 5.76,
 }
-IS_A_WITHOUT_PATTERNS: Weights = {"one": 0, "sparse_cosine": 0, "kl_gap": 0}
-ANTONYMY: Weights = {"one": 0, "coordinated": 1, "contrasted": 1, "listed": 0, "association": 0, "cosine": 0}
+DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.97, "kl_excess": 1.65}
+IS_A_WITHOUT_PATTERNS: Weights = {"one": 4.61, "sparse_cosine": 2.35, "kl_gap": 0.65}
+ANTONYMY: Weights = {
+    "one": -1.11,
+    "contrasted": 3.87,
+    "coordinated": -0.07,
+    "cosine": -2.02,
+    "sparse_cosine": 10.01,
+    "same_partners": -4.58,
+    "negated": 0.58,
+    "same_stem": 2.84,
+    "stem_gain": 5.41,
+    "opposite_gain": 8.85,
+}
 
 
 def log_odds(weights: Weights, features: Mapping[str, Array]) -> Array:

@@ -1,9 +1,13 @@
 """The model as one class."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
+from wordcompany.errors import QueryError
 from wordcompany.model_file import ModelFile
 from wordcompany.queries.antonyms import AntonymQueries
 from wordcompany.queries.content import ContentQueries
@@ -38,6 +42,27 @@ class Model(
     @classmethod
     def load(cls, path: str | Path) -> Self:
         return cls(ModelFile.open(path))
+
+    def warm_up(self) -> None:
+        """Load kernels and lazy tables now, so that a service's first query is as quick as its tenth."""
+        usable = np.flatnonzero(self.default_space.lengths * self.vocabulary.totals)
+        first, second = (
+            (self.index_to_key[row] for row in usable[[len(usable) // 8, -1]]) if len(usable) else "ab"
+        )
+        for ask in (
+            lambda: self.most_similar([first, second], among="all"),
+            lambda: self.order_pair(first, second),
+            lambda: self.similarity(first, second),
+            lambda: self.content(first),
+            lambda: self.words(first),
+            lambda: self.infer("?x", [f"{self.vocabulary.bare(self.key_to_index[first])} x"]),
+            lambda: self.senses(first),
+            lambda: self.sketch(first),
+            lambda: self.antonyms(first),
+            lambda: self.content("?"),
+        ):
+            with suppress(QueryError, KeyError):
+                ask()
 
     @property
     def index_to_key(self) -> Sequence[str]:

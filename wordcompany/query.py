@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar, cast, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast, get_type_hints
 
 from pydantic import (
     BaseModel,
@@ -35,6 +35,8 @@ class Result(BaseModel):
     """Base of every answer. A docstring under a field becomes its description in the API's schema."""
 
     model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
+    expands: ClassVar[bool] = False
+    """Whether, as a row of a table, this becomes one row for each entry of its own list."""
 
 
 Answer = TypeVar("Answer", bound=Result)
@@ -137,11 +139,11 @@ class Query:
         except ValidationError as error:
             raise InvalidQueryError(describe_invalid(error)) from None
 
-    def bind(self, *args: Any, **kwargs: Any) -> BaseModel:
-        """Validate the arguments of a Python call, given without `self`."""
+    def arguments(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """Those of a Python call, given without `self`, by name."""
         arguments = self.signature.bind(None, *args, **kwargs).arguments
         del arguments["self"]
-        return self.validate(arguments)
+        return arguments
 
 
 QUERIES: dict[str, Query] = {}
@@ -160,7 +162,7 @@ def query(
 
         @wraps(function)
         def validated(self: Any, *args: Any, **kwargs: Any) -> Any:
-            return function(self, **vars(declared.bind(*args, **kwargs)))
+            return function(self, **vars(declared.validate(declared.arguments(*args, **kwargs))))
 
         return cast(Function, validated)
 

@@ -8,7 +8,6 @@ from wordcompany.characters import normalise
 from wordcompany.errors import Reason, UnknownWordError
 from wordcompany.kernel import Array, kernel
 from wordcompany.model_file import ModelFile
-from wordcompany.string_table import pack_strings
 
 # In the map of forms, these stand where a form has no row.
 TOO_RARE, STOP_WORD, NEVER_SEEN = -1, -2, -3
@@ -61,11 +60,13 @@ class Vocabulary:
         form = self.normalise(word)
         if (row := self.rows.get(form)) is not None:
             return row
-        fingerprint = fingerprints(pack_strings([form]))[0]
+        # Exports write a phrase with underscores.
+        spaced = form[:-2].replace("_", " ") + form[-2:] if self.tagged else form.replace("_", " ")
+        fingerprint = fingerprints(np.frombuffer(form.encode(errors="replace") + b"\n", np.uint8))[0]
         place = self._form_hashes.searchsorted(fingerprint)
         if place < len(self._form_hashes) and self._form_hashes[place] == fingerprint:
             return int(self._form_rows[place])
-        return NEVER_SEEN
+        return self.rows.get(spaced, NEVER_SEEN)
 
     def row(self, word: str) -> int:
         """The row of a word that has contexts."""

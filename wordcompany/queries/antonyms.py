@@ -1,16 +1,19 @@
 """Opposites: similar words that are often coordinated, as in "hot and cold" (Justeson and Katz 1991)."""
 
+from functools import cached_property
+
 import numpy as np
 
 from wordcompany import logistic
 from wordcompany.errors import InvalidQueryError
 from wordcompany.kernel import Array
+from wordcompany.opposition import Opposition
 from wordcompany.pattern_counts import Match
 from wordcompany.queries.base import ModelBase
 from wordcompany.query import Result, ResultCount, Word, WordResult, query
 from wordcompany.ranking import best
 
-_CANDIDATES = 300
+_CANDIDATES = 60
 
 
 class Antonym(Result):
@@ -38,7 +41,7 @@ class AntonymQueries(ModelBase):
             best(counts / np.sqrt(self.coordination.as_x[partners] + 1), max(topn, _CANDIDATES))
         ]
         partners = partners[self.default_space.lengths[partners] > 0]
-        features = self.antonymy_features(row, partners)
+        features = self.opposition.features(row, partners)
         merits = logistic.probability(logistic.log_odds(logistic.ANTONYMY, features)) * features["cosine"]
         return Antonyms(**self._named(row), results=self._antonyms(row, partners[best(merits, topn)]))
 
@@ -49,30 +52,12 @@ class AntonymQueries(ModelBase):
         self._require_coordination()
         return self._antonyms(first, np.array([second]))[0]
 
-    def antonymy_features(self, row: int, others: Array) -> dict[str, Array]:
-        coordination, kinds = self.coordination, len(self.coordination.patterns)
-        counts = coordination.table.cells(
-            row, (others[:, None].astype(np.int64) * kinds + np.arange(kinds)).ravel()
-        )
-        counts = counts.reshape(-1, kinds).astype(float)
-        # A pattern that opens with a word of its own, as "from X to X" does, sets two things against each other.
-        framed = np.array([not pattern.startswith("X") for pattern in coordination.patterns])
-        in_lists = np.array([pattern == "X , X" for pattern in coordination.patterns])
-        joined, partners = (
-            counts[:, ~in_lists].sum(axis=1),
-            np.minimum(coordination.as_x[row], coordination.as_x[others]),
-        )
-        return {
-            "one": np.ones(len(others)),
-            "coordinated": np.log1p(joined),
-            "contrasted": np.log1p(counts[:, framed].sum(axis=1)),
-            "listed": np.log1p(counts[:, in_lists].sum(axis=1)),
-            "association": np.log1p(100 * joined / (partners + 10)),
-            "cosine": self.default_space.scores(self.default_space.vector(row), others),
-        }
+    @cached_property
+    def opposition(self) -> Opposition:
+        return Opposition(self)
 
     def _antonyms(self, row: int, others: Array) -> list[Antonym]:
-        features = self.antonymy_features(row, others)
+        features = self.opposition.features(row, others)
         scores = logistic.probability(logistic.log_odds(logistic.ANTONYMY, features))
         results = []
         for other, score, cosine in zip(others.tolist(), scores, features["cosine"], strict=True):

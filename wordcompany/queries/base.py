@@ -67,7 +67,7 @@ class ModelBase:
         if self.total <= 0 or not self.vocabulary.totals.any():
             file.refuse("it has no counts")
 
-    def _space(self, name: str | None) -> Space:
+    def space(self, name: str | None) -> Space:
         if name not in (None, "sparse", self.default_space.name):
             raise InvalidQueryError(f"this model has no {name} space: rebuild it with --reduce {name}")
         return self.sparse if name == "sparse" else self.default_space

@@ -43,7 +43,7 @@ class OverviewQueries(WordQueries):
         among: Among = None,
     ) -> Map:
         """A word and its neighbours, laid out in a plane by classical multidimensional scaling."""
-        chosen = self._space(space)
+        chosen = self.space(space)
         row = self._row_in(chosen, word)
         rows, scores = chosen.nearest(Probe(chosen.vector(row), [row]), topn, self._candidates(among))
         rows, scores = np.append(row, rows), np.append(1.0, scores)

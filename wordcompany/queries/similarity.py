@@ -42,6 +42,7 @@ OTHER_CONTEXTS = "(all other shared contexts)"
 
 
 class Neighbours(WordResult):
+    expands = True
     space: str
     measure: str
     order: Literal["descending", "ascending"]
@@ -83,7 +84,7 @@ class SimilarityQueries(ModelBase):
         pos: PartOfSpeech = None,
     ) -> Neighbours:
         """The nearest neighbours of a word, or of a sum of words."""
-        chosen = self._space(space)
+        chosen = self.space(space)
         probe = self._probe(chosen, positive, negative)
         found = chosen.nearest(probe, topn, self._candidates(among, pos), measure)
         return self._listed(probe, len(positive), chosen, measure, *found)
@@ -100,7 +101,7 @@ class SimilarityQueries(ModelBase):
     ) -> Batch[Neighbours]:
         """The neighbours of each of many words."""
         limit_batch(words, topn)
-        chosen, candidates, answers = self._space(space), self._candidates(among, pos), {}
+        chosen, candidates, answers = self.space(space), self._candidates(among, pos), {}
         for first in range(0, len(words), 256):
             probes = {}
             for word in words[first : first + 256]:
@@ -137,7 +138,7 @@ class SimilarityQueries(ModelBase):
         top: Listed = 20,
     ) -> Similarity:
         """How alike two words are, with the shared contexts that make up their sparse cosine."""
-        chosen = self._space(space)
+        chosen = self.space(space)
         first, second = self._row_in(chosen, word1), self._row_in(chosen, word2)
         shared, count, cosine = self._shared_contexts(first, second, top)
         return Similarity(

@@ -16,6 +16,7 @@ _Group = tuple[str, list[str], Array, Array, Array]
 
 
 class Relation(Result):
+    expands = True
     relation: str
     count: int
     contexts: list[WeightedContext]

@@ -41,6 +41,7 @@ class Loading(Result):
 
 
 class Dimension(Result):
+    expands = True
     dimension: int
     contexts: list[Loading]
 
@@ -68,7 +69,7 @@ class VectorQueries(ModelBase):
         min_count: Annotated[int, Field(ge=1, lt=2**31, description="Leave out rarer pairs.")] = 1,
     ) -> Vector:
         """A word's contexts with their weights and counts, or its dense vector."""
-        chosen = self._space(space)
+        chosen = self.space(space)
         row = self.vocabulary.row(word) if chosen is self.sparse else self._row_in(chosen, word)
         answer = Vector(**self._named(row), space=space, frequency=self.vocabulary.frequencies[row])
         if chosen is self.sparse:

@@ -1,0 +1,40 @@
+"""The service's settings. They travel in the environment, which is how every worker gets them."""
+
+import os
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from wordcompany.errors import SettingsError, describe_invalid
+
+
+class ServiceSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+    model: str = ""
+    """Paths, separated as in PATH. With none, the demo is served."""
+    token: str = Field("", repr=False)
+    cors_origins: str = ""
+    """Separated by commas."""
+    queue: int = Field(128, ge=1)
+    """Queries that may run or wait in each worker."""
+    cache_mb: int = Field(32, ge=0)
+    reload_seconds: float = Field(1, ge=0)
+    access_log: bool = True
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        try:
+            return cls.model_validate(
+                {name: value for name in cls.model_fields if (value := os.environ.get(variable(name)))}
+            )
+        except ValidationError as error:
+            raise SettingsError(describe_invalid(error, variable)) from None
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in self.model.split(os.pathsep) if path]
+
+
+def variable(setting: str) -> str:
+    return "WORDCOMPANY_" + setting.upper()

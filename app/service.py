@@ -1,0 +1,93 @@
+"""Puts the service together."""
+
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any, Literal
+
+from fastapi import FastAPI, Response
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from pydantic import BaseModel
+from threadpoolctl import threadpool_limits
+
+from app.answer_cache import AnswerCache
+from app.config import ServiceSettings
+from app.guard import Guard
+from app.logs import log_as_json
+from app.metrics import Metrics, Observer
+from app.pages import add_pages
+from app.problems import answer_errors_as_problems
+from app.routes import add_examples, add_query_routes
+from app.served_models import ServedModels
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class _Service(FastAPI):
+    needs_token = False
+
+    def openapi(self) -> dict[str, Any]:
+        schema = super().openapi()
+        add_examples(schema)
+        if self.needs_token:
+            schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+            schema["security"] = [{"token": []}]
+        return schema
+
+
+def create_app(settings: ServiceSettings) -> FastAPI:
+    log_as_json()
+    served, metrics = ServedModels(settings.paths), Metrics()
+    threadpool_limits(1)  # a threaded BLAS under concurrent requests collapses throughput
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        gc.collect(1)
+        gc.freeze()  # or every full collection would walk all that start-up made
+        with served.watched(settings.reload_seconds):
+            yield
+
+    app = _Service(
+        title="wordcompany",
+        summary="What words mean, from the company they keep.",
+        version=version("wordcompany"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        servers=[{"url": "."}],
+        redirect_slashes=False,
+    )
+    app.needs_token = bool(settings.token)
+
+    @app.get("/health", tags=["service"])
+    async def health() -> Health:
+        """Answers as long as the service does."""
+        return Health()
+
+    @app.get("/metrics", tags=["service"], response_class=PlainTextResponse)
+    def prometheus() -> Response:
+        """Requests and their times, over all workers, for Prometheus."""
+        return Response(metrics.report(), media_type=CONTENT_TYPE_LATEST)
+
+    add_query_routes(app, served, settings.queue)
+    add_pages(app)
+    answer_errors_as_problems(app)
+    # The last one added sees a request first.
+    app.add_middleware(AnswerCache, served=served, capacity=settings.cache_mb << 20)
+    app.add_middleware(Guard, token=settings.token)
+    if origins := [
+        origin.strip().rstrip("/") for origin in settings.cors_origins.split(",") if origin.strip()
+    ]:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization"],
+        )
+    app.add_middleware(Observer, metrics=metrics, access_log=settings.access_log)
+    return app

@@ -1,0 +1,117 @@
+"""A model in other tools' formats: one function and one row of `FORMATS` each."""
+
+import csv
+import io
+import os
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from wordcompany import limits
+from wordcompany.errors import InvalidQueryError, SettingsError
+from wordcompany.model import Model
+from wordcompany.space import Space
+from wordcompany.tables import as_text
+
+
+def export(model: Model, to: str, path: str | Path, space: str | None = None) -> list[Path]:
+    """Write a model out, and return the files written. word2vec defaults to the dense space, the rest to sparse."""
+    if to not in FORMATS:
+        raise SettingsError(f"choose one of {', '.join(FORMATS)}")
+    path = Path(path)
+    chosen = model.space(space or (None if to.startswith("word2vec") else "sparse"))
+    if path.exists() and os.path.exists(model.file.name) and path.samefile(model.file.name):
+        raise SettingsError(f"the output {path} is the model itself: choose another name")
+    lists = {"rows": model.index_to_key} if to == "matrix-market" else {}
+    lists |= {"columns": model.contexts} if lists and chosen is model.sparse else {}
+    with _replacing(path) as file:
+        FORMATS[to](model, chosen, file)
+    beside = {path.with_name(f"{path.name}.{name}.txt"): entries for name, entries in lists.items()}
+    for other, entries in beside.items():
+        with _replacing(other) as file:
+            file.write("\n".join([*entries, ""]).encode())
+    return [path, *beside]
+
+
+def _word2vec_text(model: Model, space: Space, file: IO[bytes]) -> None:
+    numbers = " %.7g" * space.width + "\n"
+    for key, row in _word2vec_rows(model, space, file):
+        file.write(key + (numbers % tuple(space.vector(row).tolist())).encode())
+
+
+def _word2vec_binary(model: Model, space: Space, file: IO[bytes]) -> None:
+    for key, row in _word2vec_rows(model, space, file):
+        file.write(key + b" " + space.vector(row).astype("<f4").tobytes() + b"\n")
+
+
+def _word2vec_rows(model: Model, space: Space, file: IO[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Writes the header. The format has no escapes, so a phrase is joined by underscores if that is unambiguous."""
+    rows = np.flatnonzero(space.lengths).tolist()
+    if space is model.sparse and len(rows) * space.width > limits.MAX_EXPORTED_CELLS:
+        raise InvalidQueryError(
+            f"word2vec files are dense, and this sparse space is past the limit of {limits.MAX_EXPORTED_CELLS:,} "
+            "cells: rebuild the model with --reduce svd, or export to matrix-market"
+        )
+    file.write(f"{len(rows)} {space.width}\n".encode())
+    for row in rows:
+        word = model.index_to_key[row]
+        key = word.replace(" ", "_")
+        yield (key if model.vocabulary.find(key) == row else word.replace(" ", "\xa0")).encode(), row
+
+
+def _matrix_market(model: Model, space: Space, file: IO[bytes]) -> None:
+    from scipy.io import mmwrite
+
+    matrix = (
+        model.dense.vectors(slice(None)) if model.dense and space is model.dense else model.weights.to_scipy()
+    )
+    mmwrite(file, matrix, symmetry="general")
+
+
+def _tsv(model: Model, space: Space, file: IO[bytes]) -> None:
+    text = io.TextIOWrapper(file, "utf-8", newline="")
+    writer, contexts = (
+        csv.writer(text, delimiter="\t", lineterminator="\n"),
+        list(map(as_text, model.contexts)),
+    )
+    sparse = space is model.sparse
+    writer.writerow(["word", *(("context", "weight", "count") if sparse else map(str, range(space.width)))])
+    for row, word in enumerate(map(as_text, model.index_to_key)):
+        if sparse:
+            (columns, counts), (_, weights) = model.counts.row(row), model.weights.row(row)
+            cells = zip(columns.tolist(), weights.tolist(), counts.tolist(), strict=True)
+            writer.writerows(
+                (word, contexts[column], f"{weight:.7g}", count) for column, weight, count in cells
+            )
+        elif space.lengths[row]:
+            writer.writerow([word, *(f"{value:.7g}" for value in space.vector(row).tolist())])
+    text.detach()
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file appears whole or not at all. A device or pipe is written to as it is."""
+    in_place = path.exists() and not path.is_file()
+    staged = path if in_place else path.resolve().with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with staged.open("wb") as file:
+            yield file
+        if not in_place:
+            staged.replace(path.resolve())
+    except OSError as error:
+        raise SettingsError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        if not in_place:
+            staged.unlink(missing_ok=True)
+
+
+FORMATS: dict[str, Callable[[Model, Space, IO[bytes]], None]] = {
+    "word2vec": _word2vec_text,
+    "word2vec-binary": _word2vec_binary,
+    "matrix-market": _matrix_market,
+    "tsv": _tsv,
+}
