@@ -1,6 +1,7 @@
 """Fits the weights in wordcompany/logistic.py on half of the pairs, split by word, and scores the other half."""
 
 import zlib
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -39,6 +40,23 @@ def fit(name, examples, labels, ridge=RIDGE):
     print(f"{name}: Weights = {current}".replace("'", '"'))
 
 
+def hard_negatives(pairs):
+    """What a list of terms is full of: words that share two hypernyms, words beside another's hypernym, and two hypernyms."""
+    random, hypernyms = np.random.default_rng(0), defaultdict(set)
+    for x, y, _ in pairs:
+        hypernyms[x].add(y[0])
+    for x, own in hypernyms.items():
+        siblings = [other for other, theirs in hypernyms.items() if len(own & theirs) > 1]
+        cousins = {y for theirs in hypernyms.values() if own & theirs for y in theirs}
+        strangers = [pairs[place][1][0] for place in random.integers(len(pairs), size=2)]
+        for kind, count in ((siblings, 5), (cousins, 2), (strangers, 1)):
+            others = sorted(other for other in set(kind) - own - {x} if x not in hypernyms.get(other, ()))
+            yield from ((x, np.array([other]), 0) for other in random.permutation(others)[:count])
+
+    classes = sorted(set().union(*hypernyms.values()))
+    yield from ((x, np.array([y]), 0) for x, y in random.choice(classes, (2 * len(classes), 2)) if x != y)
+
+
 @click.command(help=__doc__)
 @click.argument("model_path", type=click.Path(exists=True))
 @click.argument("sets", type=click.Path(exists=True, path_type=Path))
@@ -61,6 +79,9 @@ def main(model_path, sets):
     mixed = halves("detection/bibless")[0] + [
         pair for pair in negatives if (pair[1][0], pair[0]) not in positives
     ]
+    mixed += ordered["bless"][0]
+    mixed += hard_negatives(ordered["bless"][0])
+    mixed += list(hard_negatives(ordered["baroni2012"][0]))[::2]
     for suffix, patterns in (("", True), ("_WITHOUT_PATTERNS", False)):
         judged = [judge(model, x, y, patterns) for sides in ordered.values() for x, y, _ in sides[0]]
         fit("DIRECTION" + suffix, [each.direction_features for each in judged], None, DIRECTION_RIDGE)

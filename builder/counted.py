@@ -9,7 +9,10 @@ from wordcompany.kernel import Array
 from wordcompany.model_file import CorpusStatistics, ModelFile
 
 _TABLE_ARRAYS = ("shape", "indptr", "indices", "counts")
-_MADE_FROM_COUNTS = {"wordcompany", "format", "data", "norms", *_TABLE_ARRAYS}
+
+
+def is_made_from_counts(member: str) -> bool:
+    return member in ("format", "data", "norms") or member.startswith("dense.")
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,10 @@ class Counted:
         file.array("context_frequencies", np.int64, (file.context_count,), (1, 2**62))
         cuts = cut_rows(np.diff(counts.indptr) + 100)
         tables = {name: Table.of(file.table(name), cuts) for name in file.table_names()}
-        remade = _MADE_FROM_COUNTS | {f"{name}.{array}" for name in tables for array in _TABLE_ARRAYS}
-        kept = [name for name in file.names() if name not in remade and not name.startswith("dense.")]
+        remade = {"wordcompany", *_TABLE_ARRAYS} | {
+            f"{name}.{array}" for name in tables for array in _TABLE_ARRAYS
+        }
+        kept = [name for name in file.names() if name not in remade and not is_made_from_counts(name)]
         return cls(
             file.metadata.corpus, Table.of(counts, cuts), tables, {name: file.member(name) for name in kept}
         )

@@ -64,7 +64,7 @@ def _compile(patterns: Patterns) -> tuple[dict[str, int], Array, Array]:
     first_rules: dict[int, int] = {}
     rules: list[list[int]] = []
     # Rules are chained in reverse, so those with an opener, and then earlier ones, are tried first.
-    for pattern in sorted(reversed(patterns.patterns), key=lambda pattern: bool(pattern.openers)):
+    for pattern in sorted(patterns.patterns[::-1], key=lambda pattern: bool(pattern.openers)):
         table, number = list(TABLES.values()).index(pattern.table), patterns.of(pattern.table).index(pattern)
         shape = [pattern.left == BROADER, NARROWER_LIST in (pattern.left, pattern.right)]
         for middle in pattern.middles:

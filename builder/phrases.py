@@ -91,7 +91,8 @@ def _rewrite(corpus: Corpus, find: Callable[[Array], Array], job: Job) -> Corpus
     spelled: list[Array] = []
     known = len(corpus.frequencies)
     parts, lengths, frequencies = [], [], np.zeros(known, np.int64)
-    for part, spans in job.map(lambda stored: ((part := stored.load()), find(part.ids)), corpus.parts):
+    for stored, spans in job.map(lambda each: (each, find(each.load().ids)), corpus.parts):
+        part = stored.load()
         # A sequence of ids is a string of bytes, so the table that numbers words can number these.
         numbers = sequences.add(padded(part.ids.view(np.uint8).data), (4 * spans).astype(np.uint32))
         distinct, firsts = np.unique(numbers, return_index=True)

@@ -71,7 +71,7 @@ def _default_dimensions(tokens: int, words: int, method: str) -> int:
 
 def _by_svd(features: Features, axes: Array, values: Array, context_rows: Array) -> Reduction:
     # Singular values count for little, and least where there is data enough to trust the small ones.
-    power = 0.08 if len(values) >= 500 else 0.15 if len(values) >= 300 else 0.3
+    power = 0.15 if len(values) >= 300 else 0.3
     axes *= (values**power).astype(np.float32)
     tiles, inverses = tiled(axes), (1 / values).astype(np.float32)
 

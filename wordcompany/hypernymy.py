@@ -37,12 +37,13 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
     own = np.full(len(others), row)
     kl_gap = model.kl_divergence[row] - model.kl_divergence[others]
     space = model.default_space if with_patterns and model.is_a.present else model.sparse
-    cosines = space.scores(space.vector(row), others)
+    mean, deviation = space.typical_cosine
+    likeness = np.arcsinh((space.scores(space.vector(row), others) - mean) / deviation)
     if not (with_patterns and model.is_a.present):
         direction = {"kl": kl_gap, "kl_excess": model.kl_excess[row] - model.kl_excess[others]}
         relation = {
             "one": np.ones(len(own)),
-            "sparse_cosine": np.log(cosines.clip(0.01)),
+            "likeness": likeness,
             "kl_gap": abs(kl_gap),
         }
         related = logistic.probability(logistic.log_odds(logistic.IS_A_WITHOUT_PATTERNS, relation))
@@ -56,17 +57,15 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
     direction = {name: (up[name] - down[name]) * rate / (rate + 0.015) for name in up}
     direction |= {"matches": up["matches"] - down["matches"], "kl": kl_gap}
     odds = logistic.log_odds(logistic.DIRECTION, direction)
-    ahead, behind = (
-        {name: np.where(odds >= 0, one[name], other[name]) for name in up}
-        for one, other in ((up, down), (down, up))
-    )
+    ahead = {name: np.where(odds >= 0, up[name], down[name]) for name in up}
     relation = ahead | {
         "one": np.ones(len(own)),
-        "reversed": behind["matches"],
-        "broader_habit": ahead["habit"],
-        "narrower_habit": behind["habit"],
         "siblings": np.log1p(model.coordination.pairs.cells(row, others), dtype=float),
-        "cosine": cosines,
+        "likeness": likeness,
+        "share": np.log(
+            np.expm1(ahead["matches"]) / (model.is_a.as_x[np.where(odds >= 0, own, others)] + 10) + 0.003
+        ),
+        "breadth": np.log1p(model.is_a.as_y[np.where(odds >= 0, others, own)]),
     }
     return Judgement(
         odds, logistic.probability(logistic.log_odds(logistic.IS_A, relation)), direction, relation
@@ -85,14 +84,20 @@ def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array
     hyponyms, similar = is_a.reversed_pairs[:3], np.zeros(len(narrower))
     if model.dense:
         similar = _similar_hyponyms(
-            narrower, broader, *hyponyms, is_a.as_x, model.dense.codes, model.dense.scales
+            narrower,
+            broader,
+            *hyponyms,
+            is_a.as_x,
+            model.dense.codes,
+            model.dense.scales,
+            *model.dense.typical_cosine,
         )
     coordinated = _coordinated_hyponyms(narrower, broader, *hyponyms[:2], *coordination.pairs[:3])
     prior = 3 + 0.003 * model.vocabulary.frequencies[broader]
     return {
         "matches": np.log1p(matches, dtype=float),
         "habit": np.log((is_a.as_y[broader] + prior) / (is_a.as_x[broader] + prior)),
-        "similar": np.log1p(similar * 10_000),
+        "similar": np.log1p(similar / 10),
         "coordinated": np.log1p(100 * coordinated / (coordination.as_x[narrower] + 5)),
     }
 
@@ -100,9 +105,9 @@ def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array
 @kernel
 def _similar_hyponyms(
     narrower: Array, broader: Array, indptr: Array, hyponyms: Array, matches: Array, as_x: Array,
-    codes: Array, scales: Array,
+    codes: Array, scales: Array, mean: float, deviation: float,
 ) -> Array:  # fmt: skip
-    """The sum, over Y's other hyponyms, of cosine(X, hyponym)^4 times the share of its matches that name Y."""
+    """The sum, over Y's other hyponyms, of (their likeness to X)^4 times the share of its matches that name Y."""
     sums = np.zeros(len(narrower))
     for pair, x in enumerate(narrower):
         own = codes[x]
@@ -111,10 +116,9 @@ def _similar_hyponyms(
             other = codes[hyponym]
             for at in range(len(own)):
                 product = np.int32(product + np.int32(own[at] * other[at]))
-            if hyponym != x and product > 0:
-                sums[pair] += (
-                    (product * scales[x] * scales[hyponym]) ** 4 * matches[cell] / (as_x[hyponym] + 10)
-                )
+            likeness = (product * scales[x] * scales[hyponym] - mean) / deviation
+            if hyponym != x and likeness > 0:
+                sums[pair] += likeness**4 * matches[cell] / (as_x[hyponym] + 10)
     return sums
 
 

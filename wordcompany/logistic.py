@@ -8,31 +8,30 @@ from wordcompany.kernel import Array
 
 Weights = Mapping[str, float]
 
-DIRECTION: Weights = {"matches": 1.31, "habit": 2.1, "similar": 0.69, "coordinated": 1.09, "kl": 0.56}
+DIRECTION: Weights = {"matches": 1.31, "habit": 2.06, "similar": 0.62, "coordinated": 1.08, "kl": 0.54}
 IS_A: Weights = {
-    "one": -1.91,
-    "matches": 1.52,
-    "reversed": -0.51,
-    "broader_habit": 0.95,
-    "narrower_habit": -0.1,
-    "similar": 0.48,
-    "coordinated": 0.3,
-    "siblings": -0.57,
-    "cosine": 5.76,
+    "one": 2.31,
+    "habit": 1.03,
+    "similar": 0.49,
+    "coordinated": 0.38,
+    "siblings": -0.53,
+    "likeness": 0.23,
+    "share": 0.48,
+    "breadth": -0.5,
 }
 DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.97, "kl_excess": 1.65}
-IS_A_WITHOUT_PATTERNS: Weights = {"one": 4.61, "sparse_cosine": 2.35, "kl_gap": 0.65}
+IS_A_WITHOUT_PATTERNS: Weights = {"one": -1.31, "likeness": 0.97, "kl_gap": 0.56}
 ANTONYMY: Weights = {
     "one": -1.11,
-    "contrasted": 3.87,
+    "contrasted": 3.86,
     "coordinated": -0.07,
-    "cosine": -2.02,
-    "sparse_cosine": 10.01,
-    "same_partners": -4.58,
-    "negated": 0.58,
-    "same_stem": 2.84,
+    "cosine": -2.04,
+    "sparse_cosine": 10.13,
+    "same_partners": -4.62,
+    "negated": 0.59,
+    "same_stem": 2.86,
     "stem_gain": 5.41,
-    "opposite_gain": 8.85,
+    "opposite_gain": 8.73,
 }
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from wordcompany.ranking import leaders
 
 Rows = Array | int
 """Some rows, or a number: that many from the top."""
+_COMMON_WORDS, _SAMPLED_WORDS = 5_000, 250
 
 
 class Probe(NamedTuple):
@@ -62,6 +64,14 @@ class Space(ABC):
     def cosines(self, rows: Array) -> Array:
         """Of some rows with each other."""
         return np.reshape([self.scores(self.vector(row), rows) for row in rows.tolist()], (len(rows),) * 2)
+
+    @cached_property
+    def typical_cosine(self) -> tuple[float, float]:
+        """The mean and standard deviation among common words. They put the cosines of all spaces on one scale."""
+        rows = np.flatnonzero(self.lengths[:_COMMON_WORDS])
+        rows = rows[:: len(rows) // _SAMPLED_WORDS + 1]
+        cosines = self.cosines(rows)[np.triu_indices(len(rows), 1)] if len(rows) > 1 else np.zeros(1)
+        return float(cosines.mean()), max(float(cosines.std()), 0.02)
 
     def nearest(self, probe: Probe, count: int, rows: Rows, measure: str = "cosine") -> tuple[Array, Array]:
         """The best rows, and their scores."""

@@ -58,21 +58,22 @@ def _differences(
     """
     differences, ours = np.full(len(rows), np.nan), np.zeros(width + 1)
     for place in range(len(rows)):
-        own = range(indptr[rows[place]], indptr[rows[place] + 1])
+        start, end = indptr[rows[place]], indptr[rows[place] + 1]
         first = second = overlap = 0.0
         freedom = -1
-        for cell in own:
+        for cell in range(start, end):
             if columns[indices[cell]] < width:
                 ours[columns[indices[cell]]] = counts[cell]
                 first += counts[cell]
                 freedom += 1
         for cell in range(other_indptr[others[place]], other_indptr[others[place] + 1]):
-            if (column := other_columns[other_indices[cell]]) < width:
+            column = other_columns[other_indices[cell]]
+            if column < width:
                 a, b = ours[column], np.float64(other_counts[cell])
                 second += b
                 freedom += a == 0
                 overlap += a * b / max(a + b, 1.0)
-        for cell in own:
+        for cell in range(start, end):
             ours[columns[indices[cell]]] = 0
         total = first + second
         if first and second and total > freedom + 1:

@@ -14,7 +14,7 @@ from wordcompany.space import Probe
 
 _NEIGHBOURS, _CONTEXTS = 60, 100
 _SMALLEST_SHARE = 0.04  # of the clustered words
-_APART = 0.3  # groups stay apart if their mean similarity is below this share of a word's to its closest few
+_APART = 0.15  # groups stay apart if their mean similarity is below this share of a word's to its closest few
 
 
 class Sense(Result):

@@ -20,6 +20,7 @@ Threshold = Annotated[float, Field(ge=0, le=1, description="Leave out links that
 _NEIGHBOURS = 30
 _CANDIDATES = 200
 _SIMILAR_TERMS = 30
+_MARGIN = 0.05  # a closer parent is preferred only if it is nearly as sure as the surest
 
 
 class RelatedTerm(Result):
@@ -86,7 +87,7 @@ class TaxonomyQueries(ModelBase):
 
     @query("POST", "/taxonomy", {"terms": ["animal", "bird", "eagle", "cat", "beverage", "beer", "county"]})
     def taxonomy(
-        self, terms: Annotated[list[Word], Field(max_length=limits.MAX_TERMS)], threshold: Threshold = 0.7
+        self, terms: Annotated[list[Word], Field(max_length=limits.MAX_TERMS)], threshold: Threshold = 0.8
     ) -> Taxonomy:
         """Arrange terms in a hierarchy: one parent each, no cycles, and unrelated terms apart."""
         term_of, unknown = dict[int, str](), []
@@ -167,9 +168,10 @@ class TaxonomyQueries(ModelBase):
 
 def _choose_parents(scores: Array, cosines: Array, threshold: float) -> Array:
     """The place of each term's parent, or -1. The surest links are made first, and none may close a cycle."""
-    likely = (scores >= threshold) & (scores > scores.T)
+    likely = (scores >= threshold) & (scores >= scores.max(axis=1, keepdims=True, initial=0) - _MARGIN)
+    likely &= scores > scores.T
     # Where eagle is a bird and bird is an animal, the link from eagle to animal says nothing new.
-    links = likely & ~(likely.astype(np.float32) @ (likely * scores > 0.9).astype(np.float32) > 0)
+    links = likely & ~(likely.astype(np.float32) @ likely.astype(np.float32) > 0)
     merits = np.where(likely, scores + cosines / 2 + links, -np.inf).ravel()
     parents = np.full(len(scores), -1)
     for cell in best(merits, max(np.count_nonzero(likely), 1))[: np.count_nonzero(likely)].tolist():

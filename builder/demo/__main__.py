@@ -1,0 +1,43 @@
+"""Remakes the demo's counts from the reference corpus: python -m builder.demo CORPUS..."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from builder import build
+from builder.demo import COUNTS, pack
+from wordcompany.model_file import ModelFile
+
+CREDIT = "Counted from Simple English and English Wikipedia. Text by Wikipedia's contributors, CC BY-SA 3.0."
+_RAREST_KEPT = {"near": 8, "coordination": 2}
+
+
+def remake(inputs: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "demo.npz")
+        build(
+            inputs,
+            path,
+            max_words=20_000,
+            contexts=7_000,
+            min_pair_count=6,
+            dimensions=300,
+            credit=CREDIT,
+            progress=True,
+        )
+        file = ModelFile.open(path)
+        arrays = {name: file.member(name) for name in file.names()}
+        for name, rarest in _RAREST_KEPT.items():
+            table = file.table(name)
+            pruned = table.where(table.data >= rarest)
+            arrays |= {
+                f"{name}.indptr": pruned.indptr,
+                f"{name}.indices": pruned.indices,
+                f"{name}.counts": pruned.data,
+            }
+        pack(ModelFile(arrays, file.name), COUNTS)
+    print(f"Wrote {COUNTS} ({COUNTS.stat().st_size / 1e6:.1f} MB).")
+
+
+if __name__ == "__main__":
+    remake(sys.argv[1:])
