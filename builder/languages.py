@@ -21,6 +21,7 @@ _CLOSED_CLASS_LISTS = {
     "ko": "KOREAN", "nb": "NORWEGIAN", "nl": "DUTCH", "pt": "PORTUGUESE", "ru": "RUSSIAN", "sv": "SWEDISH",
     "tr": "TURKISH", "zh": "CHINESE",
 }  # fmt: skip
+_CAPITALISED_NOUNS = ("de", "lb")
 # The English list expects contractions to be split, and lacks some modals, prepositions and pronouns.
 _ENGLISH_FRAGMENTS = "won don ma haven d m o s t y ll re ve"
 _ENGLISH_ADDITIONS = """
@@ -61,12 +62,14 @@ def _lemmas(code: str, fold_case: bool) -> tuple[Array, Array, Array]:
 
     covered = code in dictionary_factory.SUPPORTED_LANGUAGES
     dictionary = dict(dictionary_factory.DefaultDictionaryFactory().get_dictionary(code)) if covered else {}
-    headwords = set(dictionary.values())
+    # In English the entry for "rose" outranks the one for "Rose", which is a name. In German it is a noun.
+    nouns_first = fold_case and code in _CAPITALISED_NOUNS
+    headwords = {lemma.lower() for lemma in dictionary.values()} if nouns_first else set(dictionary.values())
     entries: dict[str, tuple[str, bool]] = {}
     for written, lemma in dictionary.items():
         form = normalise(written, fold_case)
-        if form == written or form not in entries:  # the entry for "rose" outranks the one for "Rose"
-            entries[form] = normalise(lemma, fold_case), written in headwords
+        if form not in entries or (form == written) != nouns_first:
+            entries[form] = normalise(lemma, fold_case), (form if nouns_first else written) in headwords
     inflected = {form: entry for form, entry in entries.items() if form != entry[0]}
     flags = np.array([is_headword for _, is_headword in inflected.values()], np.bool_)
     return pack_strings(inflected), pack_strings(lemma for lemma, _ in inflected.values()), flags

@@ -37,8 +37,7 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
     own = np.full(len(others), row)
     kl_gap = model.kl_divergence[row] - model.kl_divergence[others]
     space = model.default_space if with_patterns and model.is_a.present else model.sparse
-    mean, deviation = space.typical_cosine
-    likeness = np.arcsinh((space.scores(space.vector(row), others) - mean) / deviation)
+    likeness = space.likeness(row, others)
     if not (with_patterns and model.is_a.present):
         direction = {"kl": kl_gap, "kl_excess": model.kl_excess[row] - model.kl_excess[others]}
         relation = {

@@ -22,16 +22,16 @@ IS_A: Weights = {
 DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.97, "kl_excess": 1.65}
 IS_A_WITHOUT_PATTERNS: Weights = {"one": -1.31, "likeness": 0.97, "kl_gap": 0.56}
 ANTONYMY: Weights = {
-    "one": -1.11,
-    "contrasted": 3.86,
-    "coordinated": -0.07,
-    "cosine": -2.04,
-    "sparse_cosine": 10.13,
-    "same_partners": -4.62,
+    "one": 0.01,
+    "contrasted": 3.94,
+    "coordinated": -0.09,
+    "likeness": -0.24,
+    "sparse_likeness": 0.92,
+    "same_partners": -4.05,
     "negated": 0.59,
-    "same_stem": 2.86,
-    "stem_gain": 5.41,
-    "opposite_gain": 8.73,
+    "same_stem": 2.78,
+    "stem_gain": 5.62,
+    "opposite_gain": 8.57,
 }
 
 

@@ -73,6 +73,11 @@ class Space(ABC):
         cosines = self.cosines(rows)[np.triu_indices(len(rows), 1)] if len(rows) > 1 else np.zeros(1)
         return float(cosines.mean()), max(float(cosines.std()), 0.02)
 
+    def likeness(self, row: int, others: Array) -> Array:
+        """Cosines in standard deviations, with the long tail drawn in."""
+        mean, deviation = self.typical_cosine
+        return np.asarray(np.arcsinh((self.scores(self.vector(row), others) - mean) / deviation))
+
     def nearest(self, probe: Probe, count: int, rows: Rows, measure: str = "cosine") -> tuple[Array, Array]:
         """The best rows, and their scores."""
         return next(self.nearest_each([probe], count, rows, measure))

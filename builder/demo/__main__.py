@@ -19,7 +19,7 @@ def remake(inputs: list[str]) -> None:
             inputs,
             path,
             max_words=20_000,
-            contexts=7_000,
+            contexts=6_000,
             min_pair_count=6,
             dimensions=300,
             credit=CREDIT,

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+import numpy as np
+
 from builder.job import Job
 from builder.readers import bnc, columns, spacy_annotation, tables, text, word_tag
+from builder.readers.annotation import as_tokens
 from builder.readers.blocks import Chunk, joined
 from builder.sources import Source
 from wordcompany.errors import SettingsError
 from wordcompany.settings import CountSettings
-from wordcompany.tokeniser import tokenise
+from wordcompany.tokeniser import FILE, tokenise
 
 # These give UTF-8 in which a NUL byte ends each record.
 _RAW_TEXT: dict[str, Callable[[Source, CountSettings, Job], Iterable[bytes]]] = {
@@ -36,7 +39,7 @@ def read_chunks(sources: Sequence[Source], settings: CountSettings, job: Job) ->
         if annotated:
             for source in group:
                 yield from _ANNOTATED[source.format](source, settings)
-                yield partial(tokenise, b"\0", settings)
+                yield partial(as_tokens, np.array([FILE]), [])
         elif settings.annotate:
             yield from spacy_annotation.annotated_chunks(_raw_text(group, settings, job), settings)
         else:

@@ -29,7 +29,9 @@ def _tokens(block: Block) -> Tokens:
         FIRST_TOKEN:
     ]:
         form, separator, tag = spelling.rpartition("_")
-        if count and not (separator and tag):
+        if not separator and spelling.endswith("."):  # the first part of a token with spaces: U. S._NNP
+            form, tag = spelling, "X"
+        elif count and not (separator and tag):
             found = re.search(rb"(?<!\S)%b(?!\S)" % re.escape(spelling.encode()), text)
             raise block.fault(
                 text.count(b"\n", 0, found.start() if found else 0), f"{spelling[:40]!r} has no _TAG"

@@ -1,0 +1,122 @@
+import json
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordcompany import Model, ModelFileError, limits
+from wordcompany.errors import QueryError
+from wordcompany.model_file import FORMAT_VERSION, ModelFile
+from wordcompany.sparse_rows import SparseRows
+
+FORMATS = Path(__file__).with_name("formats")
+FIRST = FORMATS / "version1.npz"
+
+
+def resaved(path, save=np.savez, **changes):
+    with np.load(FIRST) as stored:
+        save(path, **dict(stored) | changes)
+    return path
+
+
+def same(answer, stored):
+    if isinstance(stored, dict):
+        return all(same(answer[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(answer) == len(stored) and all(map(same, answer, stored))
+    return answer == (pytest.approx(stored, abs=1e-5) if isinstance(stored, float) else stored)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_format_version_opens_with_the_same_answers(build, version):
+    path = FORMATS / f"version{version}.npz"
+    for name, arguments, answer in json.loads(path.with_suffix(".json").read_text()):
+        assert same(getattr(Model.load(path), name)(*arguments).model_dump(), answer), name
+    assert len(build(path, defaults=True, weighting="lmi")) == len(Model.load(path))
+
+
+def test_members_are_mapped_and_need_no_pickle():
+    assert not Model.load(FIRST).weights.data.flags.owndata
+    with np.load(FIRST, allow_pickle=False) as stored:
+        assert all(stored[name].dtype != object for name in stored)
+
+
+def test_a_bad_file_stops_start_up_with_one_line(run, write, tmp_path):
+    np.savez(tmp_path / "foreign.npz", a=np.ones(3))
+    newer = np.frombuffer(json.dumps({"format_version": FORMAT_VERSION + 1}).encode(), np.uint8)
+    causes = {
+        "missing.npz": "No such file",
+        write("cut.npz", FIRST.read_bytes()[:-300]): "truncated",
+        write("text.npz", "words"): "not an .npz",
+        "foreign.npz": "some other .npz",
+        resaved(tmp_path / "newer.npz", wordcompany=newer): "newer format",
+    }
+    for workers, (path, cause) in enumerate(causes.items()):
+        [line] = run("serve", path, "--workers", 1 + workers % 2, status=1).stderr.splitlines()
+        assert cause in line
+        assert str(path) in line
+
+
+def test_verify_finds_a_flipped_bit(run, write):
+    content = bytearray(FIRST.read_bytes())
+    content[content.index(Model.load(FIRST).weights.data.tobytes())] ^= 1
+    assert "checksum of data" in run("info", write("m.npz", content), "--verify", status=1).stderr
+    assert "all match" in run("info", FIRST, "--verify").stdout
+
+
+def test_a_member_that_would_inflate_past_the_limit_is_refused(tmp_path, monkeypatch):
+    path = resaved(tmp_path / "m.npz", np.savez_compressed, padding=np.zeros(10**7, np.uint8))
+    assert zipfile.ZipFile(path).getinfo("padding.npy").compress_size < 10**5
+    assert len(Model.load(path))
+    monkeypatch.setattr(limits, "MAX_INFLATED_BYTES", 10**6)
+    with pytest.raises(ModelFileError, match="inflate"):
+        Model.load(path)
+
+
+@pytest.mark.parametrize(
+    "name", ["indices", "indptr", "context_rows", "form_rows", "is_a.indices", "examples.places"]
+)
+def test_an_index_out_of_range_is_refused(tmp_path, name):
+    member = ModelFile.open(FIRST).member(name).copy()
+    member[-1] = 60_000
+    with pytest.raises(ModelFileError, match=name):
+        Model.load(resaved(tmp_path / "m.npz", **{name: member}))
+
+
+def test_offsets_past_int32_reach_their_rows():
+    cells = np.broadcast_to(np.uint16(3), 2**31 + 2)
+    assert SparseRows(np.array([0, 2**31, 2**31 + 2]), cells, cells, 4).row(1)[0].tolist() == [3, 3]
+    assert ModelFile.open(FIRST).member("indptr").dtype == np.int64
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_model_with_one_member_changed_is_refused_or_answers(data):
+    file = ModelFile.open(FIRST)
+    arrays = {name: file.member(name) for name in file.names()}
+    name = data.draw(st.sampled_from(sorted(set(arrays) - {"format"})))
+    member = arrays[name].copy()
+    value = data.draw(st.sampled_from([-1, 0, 1, 7, 10, 100, 255, 2**31 - 1]))
+    member.flat[data.draw(st.integers(0, member.size - 1))] = np.array(value).astype(member.dtype)
+    member.flags.writeable = False
+    arrays[name] = data.draw(
+        st.sampled_from([member, member, member, member[:-1], member.astype(np.complex128), member[None]])
+    )
+    with suppress(ModelFileError):
+        model = Model(ModelFile(arrays, "changed"))
+        for method, arguments, _ in json.loads(FIRST.with_suffix(".json").read_text()):
+            with suppress(QueryError):
+                assert "NaN" not in json.dumps(getattr(model, method)(*arguments).model_dump())
+
+
+@given(st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.integers(0, 255)), min_size=1, max_size=30))
+def test_a_damaged_archive_is_refused_or_whole(write, edits):
+    content = bytearray(FIRST.read_bytes())
+    for place, byte in edits:
+        content[-1 - int(place**2 * len(content))] = byte
+    with suppress(ModelFileError):
+        assert len(Model.load(write("m.npz", content))) == len(Model.load(FIRST))

@@ -1,0 +1,142 @@
+import json
+from contextlib import suppress
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wordcompany import InputError, WordCompanyError
+
+# Form, lemma, and the Universal, Penn and CLAWS 5 tags.
+SENTENCES = [
+    [word.split("/") for word in sentence.split()]
+    for sentence in (
+        "The/the/DET/DT/AT0 flies/fly/NOUN/NNS/NN2 fly/fly/VERB/VBP/VVB quickly/quickly/ADV/RB/AV0 ././PUNCT/./PUN",
+        "Old/old/ADJ/JJ/AJ0 cats/cat/NOUN/NNS/NN2 chase/chase/VERB/VBP/VVB a/a/DET/DT/AT0 fly/fly/NOUN/NN/NN1",
+    )
+]
+
+
+def render(token, sentence="{}\n", whole="{}"):
+    return whole.format(
+        "".join(
+            sentence.format("".join(token.format(*word, n=n) for n, word in enumerate(s, 1)))
+            for s in SENTENCES
+        )
+    )
+
+
+CONLLU = render(
+    "{n}\t{0}\t{1}\t{2}\t{3}\t_\t_\t_\t_\t_\n",
+    "# text = ignored\n1-2\tRange" + "\t_" * 8 + "\n{}5.1\tempty" + "\t_" * 8 + "\n\n",
+)
+BNC = render(
+    '<w c5="{4}" hw="{1}" pos="X">{0} </w>',
+    '<s n="1"><hi rend="it">{}</hi></s>\n',
+    '<bncDoc xml:id="A00"><teiHeader><title>Not counted</title></teiHeader><wtext type="FICTION"><p>{}</p></wtext></bncDoc>',
+)
+TAGGED = {
+    "a.conllu": (CONLLU, {}),
+    "windows.conllu": ("\ufeff" + CONLLU.replace("\n", "\r\n"), {}),
+    "a.vert": (
+        render(
+            "{0}\t{3}\t{1}\n", "<s>\n<hi rend='x'>\n{}</hi>\n</s>\n", '<doc id="1">\n<p>\n{}</p>\n</doc>\n'
+        ),
+        {},
+    ),
+    "columns.vrt": (render("{1}\tx\t{0}\t{2}\n"), {"columns": "lemma,-,word,tag"}),
+    "universal.txt": (render("{0}_{2} "), {"format": "tagged"}),
+    "penn.pos": (render("{0}_{3} "), {}),
+    "claws.pos": (render("{0}_{4} ", "<s> {}</s>\n"), {}),
+    "A00.xml": (BNC, {}),
+}
+RECORDS = ["one two, three\nfour five", 'six "seven"; one']
+CSV = 'id,text\n1,"one two, three\nfour five"\n2,"six ""seven""; one"\n'
+RAW = {
+    "a.jsonl": "".join(json.dumps({"id": 1, "text": text}) + "\n\n" for text in [*RECORDS, None]),
+    "a.csv": CSV,
+    "a.tsv": CSV.replace("d,", "d\t").replace(',"', '\t"'),
+    "saved.csv": '\ufeffMy survey;;\r\n;;\r\nID; Text ;\r\n1;"one two, three\nfour five";\r\n;;\r\n\r\n2;"six ""seven""; one";\r\n',
+    "wiki_00": "".join(f'<doc id="1" url="u" title="T">\n{text}\n</doc>\n' for text in RECORDS).replace(
+        "two", '<a href="x">two</a>'
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TAGGED)
+def test_one_tagged_text_in_every_format(build, pairs, name):
+    text, options = TAGGED[name]
+    plain = build("the_x fly_n fly_v quickly_r\nold_a cat_n chase_v a_x fly_n")
+    assert pairs(build(text, name=name, lemmas="auto", **options)) == pairs(plain)
+
+
+@pytest.mark.parametrize("name", RAW)
+def test_one_raw_text_in_every_format(build, pairs, name):
+    assert pairs(build(RAW[name], name=name, boundary="file")) == pairs(build(*RECORDS, boundary="file"))
+
+
+def test_parquet(build, pairs, tmp_path):
+    pyarrow.parquet.write_table(pyarrow.table({"Body": [*RECORDS, None]}), path := tmp_path / "a.parquet")
+    assert pairs(build(path, text_field="body")) == pairs(build(*RECORDS))
+    with pytest.raises(InputError, match=r"'Body'.*--text-field"):
+        build(path)
+
+
+def test_a_bare_word_finds_its_commonest_reading_and_names_the_rest(build):
+    model = build(CONLLU, name="a.conllu", lemmas="auto", weighting="count")
+    answer = model.most_similar("Fly", pos="v")
+    assert (answer.word, answer.other_readings) == ("fly_n", ["fly_v"])
+    assert {each.word for each in answer.neighbours} == {"fly_v", "chase_v"}
+    assert [each.word for each in model.most_similar("old", pos="n", among=1).neighbours] == ["fly_n"]
+    assert build(CONLLU, name="a.conllu", lemmas="auto", pos="n").index_to_key == ["fly_n", "cat_n"]
+
+
+def test_the_paper_preset_keeps_open_classes_by_tag(build):
+    model = build(BNC, name="A00.xml", defaults=True, preset="paper", min_count=1)
+    assert (
+        set(model.index_to_key)
+        == set(model.contexts)
+        == {"fly_n", "fly_v", "quickly_r", "old_a", "cat_n", "chase_v"}
+    )
+    assert model.settings.weighting == "ratio"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.conllu", "# c\n1\tshort\n", 2),
+        ("a.conllu", "1\ta\ta\tX\tX\t_\t7\tdep\t_\t_\n", 1),
+        ("a.vert", "<s>\na\tNN\ta\nb\n</s>\n", 3),
+        ("a.pos", "a_NN\nuntagged b_NN\n", 2),
+        ("a.jsonl", '{"text": "a b"}\n{"text": \n', 2),
+        ("a.jsonl", "[" * 100_000, 1),
+        ("a.csv", 'id,text\n1,a b\n2,"open\n', 3),
+        ("a.csv", "id,text\n1,a, b\n", 2),
+        ("a.xml", "<bncDoc>\n<s></p>", 2),
+        ("a.xml", "<bncDoc>" + "<s>" * 100_000, 1),
+        ("a.xml", '<!DOCTYPE bncDoc [<!ENTITY a "b">]><bncDoc/>', 1),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_malformed_record_gives_its_file_and_line(build, name, text, line):
+    with pytest.raises(InputError, match=rf"{name}, line {line}:"):
+        build(text, name=name)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from([*TAGGED, *RAW]),
+    st.lists(
+        st.tuples(st.floats(0, 1), st.integers(0, 9), st.text('\t\n<>/_"1 ,#é-', max_size=4)), max_size=4
+    ),
+)
+def test_damaged_files_build_soundly_or_are_refused(build, name, edits):
+    text, options = TAGGED.get(name) or (RAW[name], {})
+    for place, cut, insert in edits:
+        text = text[: int(place * len(text))] + insert + text[int(place * len(text)) + cut :]
+    with suppress(WordCompanyError):
+        model = build(text, name=name, **options)
+        assert model.counts.data.sum() == model.total
+        assert all(model.vocabulary.find(word) == row for row, word in enumerate(model.index_to_key))

@@ -1,0 +1,161 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+from gensim.models import KeyedVectors
+
+from builder import nmf, products, svd
+from builder.job import Job
+from builder.scratch import Stored
+from wordcompany import InvalidQueryError, SettingsError
+from wordcompany.export import export
+from wordcompany.ranking import leaders
+from wordcompany.sparse_rows import SparseRows
+
+NAIVE = {
+    "cosine": lambda a, b: a @ b / np.linalg.norm(a) / np.linalg.norm(b),
+    "euclidean": lambda a, b: np.linalg.norm(a - b),
+    "jaccard": lambda a, b: np.minimum(a, b).sum() / np.maximum(a, b).sum(),
+    "lin": lambda a, b: (a + b)[a * b > 0].sum() / (a + b).sum(),
+}
+
+
+def as_blocks(matrix):
+    rows = SparseRows.from_scipy(scipy.sparse.csr_array(matrix.astype(np.float32)))
+    return [Stored(rows.rows(0, 7)), Stored(rows.rows(7, rows.height))]
+
+
+@pytest.mark.parametrize(
+    ("space", "measure"), [(s, m) for s in ("sparse", "nmf") for m in NAIVE] + [("svd", "cosine")]
+)
+def test_neighbours_equal_a_naive_search(build, topical_text, space, measure):
+    model = build(topical_text(), reduce="none" if space == "sparse" else space)
+    vectors = {word: model[word].astype(float) for word in model.index_to_key}
+    scores = {
+        word: NAIVE[measure](vectors["t1w3"], vector) for word, vector in vectors.items() if word != "t1w3"
+    }
+    answer = model.most_similar("t1w3", topn=20, measure=measure, among="all")
+    expected = sorted(scores.values(), reverse=answer.order == "descending")[:20]
+    assert [each.score for each in answer.neighbours] == pytest.approx(
+        expected, abs=2e-3 if measure == "euclidean" else 1e-5
+    )
+    assert [scores[each.word] for each in answer.neighbours] == pytest.approx(expected, abs=1e-5)
+    assert all(each.word.startswith("t1") for each in answer.neighbours[:3])
+    closest = answer.neighbours[0]
+    assert model.similarity("t1w3", closest.word, measure=measure).score == pytest.approx(
+        closest.score, abs=1e-4
+    )
+
+
+def test_concurrent_and_batched_searches_equal_the_exact_top(demo):
+    words, vectors = demo.index_to_key[500:12000:250], demo.dense.vectors(slice(None)).astype(float)
+    exact = [[demo.index_to_key[row] for row in np.argsort(-(vectors @ demo[word]))[1:11]] for word in words]
+    with ThreadPoolExecutor(8) as threads:
+        concurrent = list(threads.map(demo.most_similar, words))
+    assert [[each.word for each in answer.neighbours] for answer in concurrent] == exact
+    assert [item.result for item in demo.most_similar_batch(words).results] == concurrent
+
+
+def test_a_large_sparse_search_equals_scipy(demo):
+    row = demo.key_to_index["cat"]
+    expected = (
+        demo.weights.to_scipy(float)
+        @ demo.sparse.vector(row)
+        / demo.sparse.lengths.clip(1e-9)
+        / demo.sparse.lengths[row]
+    )
+    found = demo.most_similar("cat", space="sparse", among="all").neighbours
+    assert [each.score for each in found] == pytest.approx(np.sort(expected)[::-1][1:11])
+
+
+def test_ties_go_to_the_more_frequent_word(build):
+    values = np.random.default_rng(0).integers(5, size=300)
+    assert leaders(values, np.ones(300), 90).tolist() == np.argsort(-values, kind="stable")[:90].tolist()
+    assert [each.word for each in build("a x\nc x\nc x\nb x").most_similar("a", topn=2).neighbours] == [
+        "c",
+        "b",
+    ]
+
+
+def test_shared_contexts_add_up(demo):
+    answer = demo.similarity("cat", "dog", top=5)
+    assert sum(each.contribution for each in answer.shared_contexts) == pytest.approx(answer.sparse_score)
+    assert answer.sparse_score == pytest.approx(demo.similarity("dog", "cat", space="sparse").score)
+    assert demo.similarity("cat", "cats").score == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "options", [{"measure": "lin"}, {"space": "nmf"}, {"pos": "n"}, {"negative": "cat"}, {"topn": 0}]
+)
+def test_what_makes_no_sense_is_refused(demo, options):
+    with pytest.raises(InvalidQueryError):
+        demo.most_similar("cat", **options)
+
+
+def test_tiled_products_and_the_svd_agree_with_numpy():
+    random = np.random.default_rng(0)
+    matrix = random.random((120, 8)) @ random.random((8, 90)) * (random.random((120, 90)) < 0.9)
+    thin, blocks = random.random((120, 70), np.float32), as_blocks(matrix)
+    np.testing.assert_allclose(products.gram_times(blocks, thin, Job(2)), matrix @ matrix.T @ thin, rtol=1e-4)
+    axes, values = svd.right_singular_vectors(blocks, 120, 5, random, Job(2))
+    _, exact_values, exact_axes = np.linalg.svd(matrix)
+    np.testing.assert_allclose(values, exact_values[:5], rtol=1e-3)
+    np.testing.assert_allclose(abs(np.diag(exact_axes[:5] @ axes)), 1, atol=0.01)
+
+
+def test_nmf_recovers_a_product_of_sparse_factors():
+    random = np.random.default_rng(0)
+    matrix = np.kron(np.eye(3), np.ones((20, 10))) * random.random((60, 1)) * random.random(30)
+    axes = nmf.factorise(as_blocks(matrix), 60, 12, random, Job(2))
+    fitted = nmf.loadings((matrix @ axes).astype(np.float32), axes.T @ axes)
+    assert min(axes.min(), fitted.min()) >= 0
+    np.testing.assert_allclose(fitted @ axes.T, matrix, atol=0.02)
+
+
+def test_nmf_dimensions_list_their_contexts(build, topical_text):
+    dimensions = build(topical_text(), reduce="nmf", dimensions=24).dimensions(top=4).dimensions
+    topics = [{each.context[:2] for each in dimension.contexts} for dimension in dimensions]
+    assert all(len(own) == 1 for own in topics)
+    assert len(set.union(*topics)) == 6
+
+
+def test_dimensions_scale_and_a_tiny_corpus_gets_none(build, topical_text):
+    assert build(topical_text(), defaults=True).settings.dimensions == 32
+    assert build(topical_text(100), defaults=True).info().spaces == ["sparse"]
+    assert build("a b c", reduce="svd", dimensions=500).settings.dimensions <= 3
+
+
+def test_a_rebuild_equals_a_build_at_any_number_of_workers(build, topical_text):
+    first = build(topical_text(), defaults=True, workers=1)
+    options = {"defaults": True, "weighting": "npmi", "dimensions": 12}
+    rebuilt, direct = build(first.path, workers=1, **options), build(topical_text(), workers=3, **options)
+    for name in set(direct.file.names()) - {"wordcompany"}:
+        np.testing.assert_array_equal(rebuilt.file.member(name), direct.file.member(name), name)
+    with pytest.raises(SettingsError, match="--window"):
+        build(first.path, defaults=True, window=2)
+
+
+@pytest.mark.parametrize("to", ["word2vec", "word2vec-binary"])
+def test_gensim_loads_an_export_with_the_same_similarities(build, write, topical_text, tmp_path, to):
+    text = topical_text() + "ice cream t1w1\nnew york t2w1\nnew_york t3w1\n"
+    model = build(text, reduce="svd", phrases=write("terms.txt", "ice cream\nnew york"))
+    [path] = export(model, to, tmp_path / "vectors")
+    loaded = KeyedVectors.load_word2vec_format(path, binary=to.endswith("binary"))
+    assert [model.vocabulary.find(key) for key in loaded.index_to_key] == list(range(len(model)))
+    assert loaded.similarity("ice_cream", "t1w2") == pytest.approx(
+        model.similarity("ice cream", "t1w2").score, abs=1e-5
+    )
+
+
+def test_matrix_market_and_tsv(build, run, tmp_path):
+    model = build("=sum(a1) b c b", tokens="whitespace", weighting="count")
+    run("export", model.path, "--to", "matrix-market", "-o", "m.mtx")
+    np.testing.assert_array_equal(
+        scipy.io.mmread(tmp_path / "m.mtx", spmatrix=False).toarray(), model.weights.to_scipy().toarray()
+    )
+    assert (tmp_path / "m.mtx.rows.txt").read_text().split() == model.index_to_key
+    run("export", model.path, "--to", "tsv", "-o", "m.tsv")
+    assert "'=sum(a1)\tb\t2\t2" in (tmp_path / "m.tsv").read_text().splitlines()
+    assert "model itself" in run("export", model.path, "--to", "tsv", "-o", model.path, status=1).stderr
