@@ -13,13 +13,13 @@ class ServiceSettings(BaseModel):
 
     model: str = ""
     """Paths, separated as in PATH. With none, the demo is served."""
-    token: str = Field("", repr=False)
+    token: str = Field(default="", repr=False)
     cors_origins: str = ""
     """Separated by commas."""
-    queue: int = Field(128, ge=1)
+    queue: int = Field(default=128, ge=1)
     """Queries that may run or wait in each worker."""
-    cache_mb: int = Field(32, ge=0)
-    reload_seconds: float = Field(1, ge=0)
+    cache_mb: int = Field(default=32, ge=0)
+    reload_seconds: float = Field(default=1, ge=0)
     access_log: bool = True
 
     @classmethod

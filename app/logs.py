@@ -8,12 +8,7 @@ from datetime import UTC, datetime
 class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        entry = {
-            "time": time,
-            "level": record.levelname.lower(),
-            "event": record.getMessage(),
-            "pid": record.process,
-        }
+        entry = {"time": time, "level": record.levelname.lower(), "event": record.getMessage(), "pid": record.process}
         if record.exc_info:
             entry["exception"] = self.formatException(record.exc_info)
         return json.dumps(entry | getattr(record, "fields", {}))

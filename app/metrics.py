@@ -18,9 +18,7 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 class Metrics:
     def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
-        requests = Counter(
-            "wordcompany_requests", "Requests answered.", ["route", "status"], registry=registry
-        )
+        requests = Counter("wordcompany_requests", "Requests answered.", ["route", "status"], registry=registry)
         seconds = Histogram(
             "wordcompany_request_seconds", "Time to answer.", ["route"], registry=registry, buckets=_BUCKETS
         )
@@ -57,10 +55,5 @@ class Observer:
             self._metrics.requests(route, status).inc()
             self._metrics.seconds(route).observe(seconds)
             if self._access_log:
-                fields = {
-                    "method": scope["method"],
-                    "route": route,
-                    "status": status,
-                    "ms": round(1000 * seconds, 2),
-                }
+                fields = {"method": scope["method"], "route": route, "status": status, "ms": round(1000 * seconds, 2)}
                 _log.info("request", extra={"fields": fields})

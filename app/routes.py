@@ -46,9 +46,7 @@ def add_query_routes(app: FastAPI, served: ServedModels, places: int) -> None:
     queue = _Queue(places)
     for name, query in QUERIES.items():
         formats = (
-            ["json"]
-            + ["csv"] * bool(listed_field(query.result_type))
-            + ["turtle"] * (query.result_type is Taxonomy)
+            ["json"] + ["csv"] * bool(listed_field(query.result_type)) + ["turtle"] * (query.result_type is Taxonomy)
         )
         other_types = {_FORMATS[each][0]: {"schema": {"type": "string"}} for each in formats[1:]}
         app.add_api_route(
@@ -82,28 +80,20 @@ def _endpoint(query: Query, formats: list[str], served: ServedModels, queue: _Qu
         chosen = options.format or next((each for each in formats if _FORMATS[each][0] in accepted), "json")
         media_type, render = _FORMATS[chosen]
         content = await queue.run(lambda: render(query.function(subject, **arguments)))
-        return Response(
-            content, headers={"Vary": "Accept", "X-Content-Type-Options": "nosniff"}, media_type=media_type
-        )
+        return Response(content, headers={"Vary": "Accept", "X-Content-Type-Options": "nosniff"}, media_type=media_type)
 
     extras: dict[str, Any] = {} if across_models else {"model": (ModelName, None)}
     choice: Any = Literal[tuple(formats)]
-    extras["format"] = (
-        choice | None,
-        Field(None, description="By default as the Accept header says, or JSON."),
-    )
+    extras["format"] = (choice | None, Field(None, description="By default as the Accept header says, or JSON."))
     base: type[BaseModel] = query.parameters if query.verb == "GET" else _Options
     declared = {
         "request": Request,
         "options": Annotated[create_model("Options", __base__=base, **extras), InQueryString()],
     }
     if query.verb == "POST":
-        declared["body"] = Annotated[
-            query.parameters, Body(openapi_examples={"demo": {"value": query.example}})
-        ]
+        declared["body"] = Annotated[query.parameters, Body(openapi_examples={"demo": {"value": query.example}})]
     parameters = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind)
-        for name, kind in declared.items()
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind) for name, kind in declared.items()
     ]
     endpoint.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return endpoint

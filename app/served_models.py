@@ -20,9 +20,7 @@ class ServedModels:
         self._tried: dict[str, str | None] = {}
         models = {}
         for path in map(Path, paths):
-            names = (
-                f"{path.stem}-{number}" if number > 1 else path.stem for number in range(1, len(paths) + 1)
-            )
+            names = (f"{path.stem}-{number}" if number > 1 else path.stem for number in range(1, len(paths) + 1))
             name = next(name for name in names if name not in models).encode(errors="replace").decode()
             self._paths[name], (models[name], self._tried[name]) = path, open_private_copy(path)
         if not paths:
@@ -59,9 +57,7 @@ class ServedModels:
             model.warm_up()
         except Exception as error:  # whatever is wrong with the new file, the old model goes on serving
             unexpected = not isinstance(error, WordCompanyError)
-            _log.error(
-                "reload failed", extra={"fields": {"model": name, "error": str(error)}}, exc_info=unexpected
-            )
+            _log.error("reload failed", extra={"fields": {"model": name, "error": str(error)}}, exc_info=unexpected)
             return
         self.current = ModelSet(self.current.by_name | {name: model})
         self.generation += 1

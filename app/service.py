@@ -80,14 +80,9 @@ def create_app(settings: ServiceSettings) -> FastAPI:
     # The last one added sees a request first.
     app.add_middleware(AnswerCache, served=served, capacity=settings.cache_mb << 20)
     app.add_middleware(Guard, token=settings.token)
-    if origins := [
-        origin.strip().rstrip("/") for origin in settings.cors_origins.split(",") if origin.strip()
-    ]:
+    if origins := [origin.strip().rstrip("/") for origin in settings.cors_origins.split(",") if origin.strip()]:
         app.add_middleware(
-            CORSMiddleware,
-            allow_origins=origins,
-            allow_methods=["GET", "POST"],
-            allow_headers=["Authorization"],
+            CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["Authorization"]
         )
     app.add_middleware(Observer, metrics=metrics, access_log=settings.access_log)
     return app

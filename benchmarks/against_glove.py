@@ -39,9 +39,7 @@ def main(glove_programs: Path, corpora: tuple[Path, ...], rounds: int) -> None:
             with text.open("w", encoding="utf-8") as file:
                 file.writelines(" ".join(words) + "\n" for words in tokenised_lines(corpus))
             build(text, model, *SAME_WORK.split())  # compiles the kernels if need be
-            runs = [
-                (glove(glove_programs, text), build(text, model, *SAME_WORK.split())) for _ in range(rounds)
-            ]
+            runs = [(glove(glove_programs, text), build(text, model, *SAME_WORK.split())) for _ in range(rounds)]
         medians = []
         for name, own in zip(("GloVe", "wordcompany"), zip(*runs, strict=True), strict=True):
             medians.append(statistics.median(run.seconds for run in own))

@@ -33,15 +33,13 @@ def fit(name, examples, labels, ridge=RIDGE):
     if labels is None:  # a direction: each pair also counts the other way round
         features, labels = np.vstack([features, -features]), np.repeat([1, 0], len(features))
     weights = regress(features, np.array(labels), ridge)
-    weights *= regress(
-        (features @ weights)[:, None], np.array(labels), 0
-    )  # undoes the shrinkage of confidence
+    weights *= regress((features @ weights)[:, None], np.array(labels), 0)  # undoes the shrinkage of confidence
     current.update(zip(current, weights.round(2).tolist(), strict=True))
     print(f"{name}: Weights = {current}".replace("'", '"'))
 
 
 def hard_negatives(pairs):
-    """What a list of terms is full of: words that share two hypernyms, words beside another's hypernym, and two hypernyms."""
+    """What a list of terms is full of: siblings, a word beside another's hypernym, and two hypernyms."""
     random, hypernyms = np.random.default_rng(0), defaultdict(set)
     for x, y, _ in pairs:
         hypernyms[x].add(y[0])
@@ -76,9 +74,7 @@ def main(model_path, sets):
     # Baroni's negatives include reversed pairs, which are in an is-a relation all the same.
     positives = {(x, y[0]) for side in ordered["baroni2012"] for x, y, _ in side}
     negatives = halves("detection/baroni2012")[0]
-    mixed = halves("detection/bibless")[0] + [
-        pair for pair in negatives if (pair[1][0], pair[0]) not in positives
-    ]
+    mixed = halves("detection/bibless")[0] + [pair for pair in negatives if (pair[1][0], pair[0]) not in positives]
     mixed += ordered["bless"][0]
     mixed += hard_negatives(ordered["bless"][0])
     mixed += list(hard_negatives(ordered["baroni2012"][0]))[::2]
@@ -88,11 +84,7 @@ def main(model_path, sets):
         judged = [judge(model, x, y, patterns) for x, y, _ in mixed]
         fit("IS_A" + suffix, [each.relation_features for each in judged], [gold != 0 for *_, gold in mixed])
     opposed = halves("antonymy/antsynnet_adjective")
-    fit(
-        "ANTONYMY",
-        [model.opposition.features(x, y) for x, y, _ in opposed[0]],
-        [gold for *_, gold in opposed[0]],
-    )
+    fit("ANTONYMY", [model.opposition.features(x, y) for x, y, _ in opposed[0]], [gold for *_, gold in opposed[0]])
 
     held_out = []
     for name, sides in ordered.items():
@@ -103,12 +95,8 @@ def main(model_path, sets):
     print(
         f"wbless: other half {np.mean([(j.related[0] > 0.5 and j.log_odds[0] > 0) == gold for j, gold in judged]):.1%}"
     )
-    scores = [
-        logistic.log_odds(logistic.ANTONYMY, model.opposition.features(x, y))[0] for x, y, _ in opposed[1]
-    ]
-    print(
-        f"antonyms: other half {area_under_curve(np.array(scores), np.array([g for *_, g in opposed[1]])):.3f}"
-    )
+    scores = [logistic.log_odds(logistic.ANTONYMY, model.opposition.features(x, y))[0] for x, y, _ in opposed[1]]
+    print(f"antonyms: other half {area_under_curve(np.array(scores), np.array([g for *_, g in opposed[1]])):.3f}")
     confidence, right = logistic.probability(np.abs(held_out)), np.array(held_out) > 0
     for low, high in ((0.5, 0.7), (0.7, 0.85), (0.85, 0.95), (0.95, 1)):
         own = (confidence > low) & (confidence <= high)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -56,6 +56,6 @@ def on_cluster(job: Job, address: str) -> Iterator[Job]:
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
             threads = sum(client.nthreads().values())
             # Every running segment's result comes back here, so they share the budget.
-            yield ClusterJob(**vars(job) | {"segments_at_once": threads + 1}, client=client)
+            yield ClusterJob(**vars(replace(job, segments_at_once=threads + 1)), client=client)
         except (distributed.KilledWorker, distributed.CancelledError, TimeoutError) as error:
             raise BuildError(f"the cluster at {address} failed: {error}") from None

@@ -28,9 +28,7 @@ def _option(name: str, field: FieldInfo) -> click.Option:
     if field.annotation is bool:
         return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=description)
     listed: Any = field.json_schema_extra or {}
-    choices = listed.get("enum") or next(
-        (get_args(kind) for kind in kinds if get_origin(kind) is Literal), ()
-    )
+    choices = listed.get("enum") or next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
     metavar = _METAVARS.get(name) or "|".join(choices) or ("TEXT" if str in kinds else "N")
     return click.Option([flag], metavar=metavar, help=description)
 
@@ -53,9 +51,7 @@ def build(inputs: tuple[str, ...], output: str, quiet: bool, **options: Any) -> 
     except KeyboardInterrupt:
         raise click.ClickException(f"interrupted; {output} was left as it was") from None
     settings = summary.settings
-    dense = (
-        "" if settings.reduce == "none" else f", {settings.dimensions} {settings.reduce.upper()} dimensions"
-    )
+    dense = "" if settings.reduce == "none" else f", {settings.dimensions} {settings.reduce.upper()} dimensions"
     click.echo(
         f"Built {click.format_filename(output)} ({summary.bytes / 1e6:,.1f} MB) in {summary.seconds:.1f} s: "
         f"{summary.tokens:,} tokens, {summary.words:,} words, {summary.contexts:,} contexts, "

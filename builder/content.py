@@ -54,9 +54,7 @@ def expected_divergence(sizes: Array, probabilities: Array) -> Array:
     probabilities = probabilities[probabilities > 0]
     pools = np.unique((np.log(probabilities) * 200).round(), return_inverse=True)[1]
     members = np.bincount(pools)
-    grid = np.unique(
-        np.append(np.arange(1, _EXACT_SIZES), np.geomspace(_EXACT_SIZES, sizes.max(), _GRID).round())
-    )
+    grid = np.unique(np.append(np.arange(1, _EXACT_SIZES), np.geomspace(_EXACT_SIZES, sizes.max(), _GRID).round()))
     expected = _expected_divergences(grid, np.bincount(pools, probabilities) / members, members)
     return np.asarray(np.exp(np.interp(np.log(sizes), np.log(grid), np.log(expected.clip(1e-300)))))
 
@@ -65,7 +63,7 @@ def expected_divergence(sizes: Array, probabilities: Array) -> Array:
 def _sums(indptr: Array, indices: Array, counts: Array, width: int) -> tuple[Array, Array]:
     rows, columns = np.zeros(len(indptr) - 1, np.int64), np.zeros(width, np.int64)
     for row in range(len(rows)):
-        total = 0
+        total = np.int64(0)
         for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             total += np.int64(counts[cell])
             columns[np.uint32(indices[cell])] += np.int64(counts[cell])
@@ -74,9 +72,7 @@ def _sums(indptr: Array, indices: Array, counts: Array, width: int) -> tuple[Arr
 
 
 @kernel
-def _log_sums(
-    indptr: Array, indices: Array, counts: Array, logs: Array, small_logs: Array
-) -> tuple[Array, Array]:
+def _log_sums(indptr: Array, indices: Array, counts: Array, logs: Array, small_logs: Array) -> tuple[Array, Array]:
     """The sum over each row of n(t,c) ln(n(t,c) / p(c)), and over each column of n(t,c) ln n(t,c)."""
     sums, columns = np.zeros(len(indptr) - 1), np.zeros(len(logs))
     for row in range(len(sums)):

@@ -67,7 +67,7 @@ def gather(chunks: Iterable[Chunk], job: Job, *, holds_gil: bool = False) -> Cor
 
 def _run(chunk: Chunk) -> tuple[Tokens, Array]:
     tokens = chunk()
-    return tokens, _tally(tokens.ids, np.count_nonzero(tokens.types == 10))
+    return tokens, _tally(tokens.ids, int(np.count_nonzero(tokens.types == 10)))
 
 
 @kernel

@@ -29,10 +29,6 @@ class Counted:
         file.array("context_frequencies", np.int64, (file.context_count,), (1, 2**62))
         cuts = cut_rows(np.diff(counts.indptr) + 100)
         tables = {name: Table.of(file.table(name), cuts) for name in file.table_names()}
-        remade = {"wordcompany", *_TABLE_ARRAYS} | {
-            f"{name}.{array}" for name in tables for array in _TABLE_ARRAYS
-        }
+        remade = {"wordcompany", *_TABLE_ARRAYS} | {f"{name}.{array}" for name in tables for array in _TABLE_ARRAYS}
         kept = [name for name in file.names() if name not in remade and not is_made_from_counts(name)]
-        return cls(
-            file.metadata.corpus, Table.of(counts, cuts), tables, {name: file.member(name) for name in kept}
-        )
+        return cls(file.metadata.corpus, Table.of(counts, cuts), tables, {name: file.member(name) for name in kept})

@@ -39,16 +39,15 @@ def count_corpus(sources: Sequence[Source], settings: Settings, job: Job) -> Cou
     lexicon = choose_words(corpus, spelling, settings)
     cuts = _cuts(lexicon, settings)
 
-    tables, members = {}, lexicon.members()
+    tables: dict[str, Table] = {}
+    members = lexicon.members()
     if patterns:
         tables |= count_patterns(corpus, spelling, lexicon, patterns, cuts, settings, job)
         members |= patterns.members()
     if settings.examples:
         members |= keep_examples(corpus, lexicon, settings, job)
     if corpus.parsed:
-        tables["sketch"], members["sketch.contexts"] = count_sketch(
-            corpus, spelling, lexicon, cuts, settings, job
-        )
+        tables["sketch"], members["sketch.contexts"] = count_sketch(corpus, spelling, lexicon, cuts, settings, job)
     if settings.context_type != "window":
         counts, columns = count_dependencies(corpus, spelling, lexicon, cuts, settings, job)
     else:
@@ -83,9 +82,7 @@ def _count_window_contexts(
 ) -> tuple[Table, dict[str, Array]]:
     contexts = np.flatnonzero(~lexicon.is_stop)[: None if settings.contexts == "all" else settings.contexts]
     if not len(contexts):
-        raise InputError(
-            "no context is left: every frequent word is a stop word; check --stopwords and --min-count"
-        )
+        raise InputError("no context is left: every frequent word is a stop word; check --stopwords and --min-count")
     skipped = ~spelling.is_word | (spelling.is_stop & (settings.gaps == "close"))
     window = Window.over(lexicon, contexts, skipped, settings.boundary, settings.window)
     return count_windows(corpus, window, cuts, job), {
@@ -95,9 +92,7 @@ def _count_window_contexts(
     }
 
 
-def _count_near_contexts(
-    corpus: Corpus, lexicon: Lexicon, cuts: Sequence[int], settings: Settings, job: Job
-) -> Table:
+def _count_near_contexts(corpus: Corpus, lexicon: Lexicon, cuts: Sequence[int], settings: Settings, job: Job) -> Table:
     """The words at each of the nearest positions, stop words too. They tell the dense space about grammar."""
     contexts = np.flatnonzero(lexicon.rows >= 0)[:_NEAR_CONTEXTS]
     nothing = np.zeros(len(corpus.frequencies), np.bool_)

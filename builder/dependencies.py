@@ -46,21 +46,13 @@ _BYTES_PER_CONTEXT = 64
 
 
 def count_dependencies(
-    corpus: Corpus,
-    spelling: Spelling,
-    lexicon: Lexicon,
-    cuts: Sequence[int],
-    settings: CountSettings,
-    job: Job,
+    corpus: Corpus, spelling: Spelling, lexicon: Lexicon, cuts: Sequence[int], settings: CountSettings, job: Job
 ) -> tuple[Table, dict[str, Array]]:
     if not corpus.parsed:
         raise SettingsError(
             f"--context-type {settings.context_type} needs a parsed corpus: read CoNLL-U, or add --annotate spacy:MODEL"
         )
-    labelled, joint = (
-        settings.context_type == "dependency-labelled",
-        settings.context_type == "dependency-joint",
-    )
+    labelled, joint = (settings.context_type == "dependency-labelled", settings.context_type == "dependency-joint")
     templates = [kind.labelled if labelled else kind.plain for kind in _KINDS.values()]
     links = _Links(corpus, spelling, lexicon, templates, joint)
     most = None if settings.contexts == "all" else settings.contexts
@@ -69,20 +61,11 @@ def count_dependencies(
         raise InputError(f"no context is left: none occurs {settings.min_count} times; lower --min-count")
     rows = dict(zip(lexicon.words, lexicon.rows.tolist(), strict=True))
     context_rows = np.array([rows.get(name, -1) for name in names], np.int32)
-    return counts, {
-        "contexts": pack_strings(names),
-        "context_rows": context_rows,
-        "context_frequencies": frequencies,
-    }
+    return counts, {"contexts": pack_strings(names), "context_rows": context_rows, "context_frequencies": frequencies}
 
 
 def count_sketch(
-    corpus: Corpus,
-    spelling: Spelling,
-    lexicon: Lexicon,
-    cuts: Sequence[int],
-    settings: CountSettings,
-    job: Job,
+    corpus: Corpus, spelling: Spelling, lexicon: Lexicon, cuts: Sequence[int], settings: CountSettings, job: Job
 ) -> tuple[Table, Array]:
     links = _Links(corpus, spelling, lexicon, [kind.sketch for kind in _KINDS.values()], joint=False)
     counts, names, _ = links.count(cuts, min(settings.min_count, 2), _SKETCH_CONTEXTS, job)
@@ -92,17 +75,13 @@ def count_sketch(
 class _Links:
     """A context is a key that packs a template and the one or two words that fill it."""
 
-    def __init__(
-        self, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, templates: list[str], joint: bool
-    ) -> None:
+    def __init__(self, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, templates: list[str], joint: bool) -> None:
         self._corpus, self._lexicon, self._joint = corpus, lexicon, joint
         self._is_word = spelling.is_word
         self._templates = dict(zip(_KINDS, templates, strict=True))
         self._distinct_templates = sorted(set(templates))
 
-    def count(
-        self, cuts: Sequence[int], least: int, most: int | None, job: Job
-    ) -> tuple[Table, list[str], Array]:
+    def count(self, cuts: Sequence[int], least: int, most: int | None, job: Job) -> tuple[Table, list[str], Array]:
         keys, frequencies = self._survey(job)
         floor = np.sort(frequencies)[-most] if most and most < len(keys) else 0
         common = frequencies >= max(least, floor)
@@ -127,9 +106,7 @@ class _Links:
             tallies.append(tally)
             if sum(waiting.shape[1] for waiting in tallies[1:]) > tallies[0].shape[1] // 2:
                 tallies = [_added(tallies)]
-                job.require(
-                    tallies[0].shape[1] * _BYTES_PER_CONTEXT, f"{tallies[0].shape[1]:,} distinct contexts"
-                )
+                job.require(tallies[0].shape[1] * _BYTES_PER_CONTEXT, f"{tallies[0].shape[1]:,} distinct contexts")
         keys, frequencies = _added(tallies)
         return keys, frequencies
 
@@ -150,11 +127,7 @@ class _Links:
         for kind, targets, linked, third in _links(part, self._is_word[part.ids], self._joint):
             template = self._templates[kind]
             second = words[third] if "{1}" in template else np.zeros_like(targets)
-            keys = (
-                self._distinct_templates.index(template) << 2 * _WORD_BITS
-                | words[linked] << _WORD_BITS
-                | second
-            )
+            keys = self._distinct_templates.index(template) << 2 * _WORD_BITS | words[linked] << _WORD_BITS | second
             found.append(np.stack([rows[targets], keys])[:, (rows[targets] >= 0) & (keys >= 0)])
         targets, keys = np.concatenate(found, axis=1)
         return targets, keys

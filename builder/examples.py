@@ -31,9 +31,7 @@ def keep_examples(corpus: Corpus, lexicon: Lexicon, settings: CountSettings, job
     order = np.argsort(rows, kind="stable")
     types, renumbered = np.unique(tokens, return_inverse=True)
     return {
-        "examples.types": pack_strings(
-            spelling.partition("\t")[0] for spelling in pick_strings(corpus.types, types)
-        ),
+        "examples.types": pack_strings(spelling.partition("\t")[0] for spelling in pick_strings(corpus.types, types)),
         "examples.tokens": renumbered.astype(np.int32),
         "examples.places": places[order],
         "examples.offsets": rows[order].searchsorted(np.arange(len(wanted) + 1)),

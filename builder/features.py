@@ -45,9 +45,7 @@ class Features:
 
     def block(self, number: int) -> SparseRows:
         rows = slice(*self.cuts[number : number + 2])
-        parts = [
-            view.weighted.weigh(view.weighted.counts.blocks[number].load(), rows) for view in self._views
-        ]
+        parts = [view.weighted.weigh(view.weighted.counts.blocks[number].load(), rows) for view in self._views]
         if self._positive_only:
             parts[0].data.clip(0, np.inf, out=parts[0].data)
         lengths = [_count_kept(*part[:3], view.width) for part, view in zip(parts, self._views, strict=True)]

@@ -47,9 +47,7 @@ class Job:
         with ProcessPoolExecutor(self.workers, get_context("spawn")) as processes:
             yield from in_order(processes, function, tasks, self.workers + 1)
 
-    def count_segments(
-        self, count: Callable[[Task, "Job"], "Table"], segments: Iterable[Task]
-    ) -> list["Table"]:
+    def count_segments(self, count: Callable[[Task, "Job"], "Table"], segments: Iterable[Task]) -> list["Table"]:
         """Each segment takes a machine's whole share of memory, so here they go one at a time."""
         return [count(segment, self) for segment in segments]
 

@@ -43,9 +43,7 @@ class Lexicon:
 
 def choose_words(corpus: Corpus, spelling: Spelling, settings: CountSettings) -> Lexicon:
     if not corpus.tagged and (settings.pos or settings.names != "words"):
-        raise SettingsError(
-            "--pos and --names need tags: read a tagged format, or add --annotate spacy:MODEL"
-        )
+        raise SettingsError("--pos and --names need tags: read a tagged format, or add --annotate spacy:MODEL")
     strings = spelling.strings
     keys = _with_tags(spelling, spelling.lemmas) if corpus.tagged else spelling.lemmas
     counted = spelling.is_word & (corpus.frequencies > 0)
@@ -79,7 +77,7 @@ def choose_words(corpus: Corpus, spelling: Spelling, settings: CountSettings) ->
         is_stop=is_stop[numbers],
         rows=rows,
         word_of_type=np.where(counted, word_of_key[keys], -1),
-        distinct_words=np.count_nonzero(totals),
+        distinct_words=int(np.count_nonzero(totals)),
         form_map=_map_forms(corpus, spelling, fates, np.where(counted, fates[keys], STOP_WORD), totals[keys]),
     )
 

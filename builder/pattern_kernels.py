@@ -58,9 +58,7 @@ def _slot(ids: Array, flags: Array, at: int, step: int, head_first: bool, most: 
 
 
 @kernel
-def match(
-    ids: Array, literals: Array, flags: Array, rows: Array, trie: Array, rules: Array, head_first: bool
-) -> Array:
+def match(ids: Array, literals: Array, flags: Array, rows: Array, trie: Array, rules: Array, head_first: bool) -> Array:
     """Every match as (table, row, other row, pattern). Column 0 of the trie holds each state's first rule."""
     matches = np.empty((len(ids) + 4 * _LONGEST_LIST, 4), np.int32)
     lefts, rights = np.empty(_LONGEST_LIST, np.int64), np.empty(_LONGEST_LIST, np.int64)

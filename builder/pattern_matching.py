@@ -43,11 +43,7 @@ def count_patterns(
     def keys(of_part: Array, table: int, kinds: int) -> Array:
         _, first, second, pattern = of_part[of_part[:, 0] == table].T
         forward = pair_keys(first, second * kinds + pattern)
-        return (
-            forward
-            if table == kernels.IS_A
-            else np.append(forward, pair_keys(second, first * kinds + pattern))
-        )
+        return forward if table == kernels.IS_A else np.append(forward, pair_keys(second, first * kinds + pattern))
 
     def count(table: int, name: str) -> Table:
         kinds = len(patterns.of(name))
@@ -64,7 +60,7 @@ def _compile(patterns: Patterns) -> tuple[dict[str, int], Array, Array]:
     first_rules: dict[int, int] = {}
     rules: list[list[int]] = []
     # Rules are chained in reverse, so those with an opener, and then earlier ones, are tried first.
-    for pattern in sorted(patterns.patterns[::-1], key=lambda pattern: bool(pattern.openers)):
+    for pattern in sorted(patterns.patterns, key=lambda pattern: not pattern.openers)[::-1]:
         table, number = list(TABLES.values()).index(pattern.table), patterns.of(pattern.table).index(pattern)
         shape = [pattern.left == BROADER, NARROWER_LIST in (pattern.left, pattern.right)]
         for middle in pattern.middles:
@@ -93,9 +89,7 @@ def _by_type(spelling: Spelling, values: dict[str, int]) -> Array:
 
 def _flags(corpus: Corpus, spelling: Spelling, patterns: Patterns, literals: Array, job: Job) -> Array:
     flags = _by_type(spelling, {",": kernels.COMMA})
-    for name, flag in zip(
-        WORD_CLASSES, (kernels.DETERMINER, kernels.FILLER, kernels.CONJUNCTION), strict=True
-    ):
+    for name, flag in zip(WORD_CLASSES, (kernels.DETERMINER, kernels.FILLER, kernels.CONJUNCTION), strict=True):
         flags |= _by_type(spelling, dict.fromkeys(patterns.classes.get(name, []), flag))
     is_content = spelling.is_word & ~spelling.is_stop & (flags == 0)
     flags = (flags | is_content * kernels.CONTENT).astype(np.uint8)
@@ -106,7 +100,5 @@ def _flags(corpus: Corpus, spelling: Spelling, patterns: Patterns, literals: Arr
     ends = np.zeros(len(flags), np.int64)
     for part in corpus.parts:
         kernels.count_phrase_ends(part.load().ids, flags, ends)
-    uses, ends = (
-        np.bincount(spelling.forms, counts)[spelling.forms] for counts in (corpus.frequencies, ends)
-    )
+    uses, ends = (np.bincount(spelling.forms, counts)[spelling.forms] for counts in (corpus.frequencies, ends))
     return np.asarray(flags | (ends + 3 >= _NOUN_SHARE * uses) * np.uint8(kernels.NOUN))

@@ -42,17 +42,14 @@ class Patterns:
 
     def members(self) -> dict[str, Array]:
         return {
-            f"{table}.patterns": pack_strings(pattern.text for pattern in self.of(table))
-            for table in TABLES.values()
+            f"{table}.patterns": pack_strings(pattern.text for pattern in self.of(table)) for table in TABLES.values()
         }
 
 
 def load_patterns(settings: CountSettings, job: Job) -> Patterns | None:
     if not settings.patterns:
         return None
-    path = Path(
-        settings.pattern_file or Path(__file__).with_name("pattern_files") / f"{settings.language}.txt"
-    )
+    path = Path(settings.pattern_file or Path(__file__).with_name("pattern_files") / f"{settings.language}.txt")
     if not settings.pattern_file and not path.exists():
         job.note(f"There are no patterns for {settings.language!r}, so ordering will use the other measures.")
         return None

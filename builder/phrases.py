@@ -60,10 +60,7 @@ def _collocations(corpus: Corpus, spelling: Spelling, settings: CountSettings, j
     """Adjacent words with a high normalised PMI (Bouma 2009). The first is no stop word."""
     least, size = max(_LEAST_COUNT, settings.min_count), spelling.strings.size
     frequencies = corpus.frequencies * spelling.is_word
-    firsts, seconds = (
-        np.bincount(spelling.forms, frequencies, size),
-        np.bincount(spelling.lemmas, frequencies, size),
-    )
+    firsts, seconds = (np.bincount(spelling.forms, frequencies, size), np.bincount(spelling.lemmas, frequencies, size))
     may_open = spelling.is_word & ~spelling.is_stop & (firsts[spelling.forms] >= least)
     may_close = spelling.is_word & (seconds[spelling.lemmas] >= least)
 
@@ -78,9 +75,7 @@ def _collocations(corpus: Corpus, spelling: Spelling, settings: CountSettings, j
         block = block.where(block.data >= least)
         rows = first_row + block.row_numbers()
         surprise = np.log(total / block.data)
-        strong = (
-            np.log(block.data * total / (firsts[rows] * seconds[block.indices])) >= _LEAST_NPMI * surprise
-        )
+        strong = np.log(block.data * total / (firsts[rows] * seconds[block.indices])) >= _LEAST_NPMI * surprise
         phrases += list(np.stack([rows, block.indices], axis=1)[strong])
     return phrases
 
@@ -97,8 +92,7 @@ def _rewrite(corpus: Corpus, find: Callable[[Array], Array], job: Job) -> Corpus
         numbers = sequences.add(padded(part.ids.view(np.uint8).data), (4 * spans).astype(np.uint32))
         distinct, firsts = np.unique(numbers, return_index=True)
         spelled += [
-            part.ids[start : start + length].copy()
-            for start, length in spans[firsts[distinct >= len(spelled)]]
+            part.ids[start : start + length].copy() for start, length in spans[firsts[distinct >= len(spelled)]]
         ]
         part = _merged(part, spans, known + numbers)
         frequencies = np.pad(frequencies, (0, known + len(spelled) - len(frequencies)))
@@ -116,9 +110,7 @@ def _join(types: list[str], tagged: bool) -> str:
         return " ".join(types).replace(" 's", "'s").replace(" ’s", "’s")
     forms, lemmas, tags = zip(*(spelling.split("\t") for spelling in types), strict=True)
     tag = next((tag for tag in reversed(tags) if tag in "mnv"), tags[-1])
-    return (
-        f"{_join(list(forms), False)}\t{_join([*forms[:-1], lemmas[-1]], False) if lemmas[-1] else ''}\t{tag}"
-    )
+    return f"{_join(list(forms), False)}\t{_join([*forms[:-1], lemmas[-1]], False) if lemmas[-1] else ''}\t{tag}"
 
 
 def _merged(part: Part, spans: Array, new_ids: Array) -> Part:
@@ -132,10 +124,7 @@ def _merged(part: Part, spans: Array, new_ids: Array) -> Part:
     if part.heads is None or part.relations is None:
         return Part(ids[kept], None, None)
     moved = np.cumsum(kept) - 1
-    heads, relations = (
-        (moved[np.arange(len(ids)) + part.heads] - moved).astype(np.int32),
-        part.relations.copy(),
-    )
+    heads, relations = ((moved[np.arange(len(ids)) + part.heads] - moved).astype(np.int32), part.relations.copy())
     # A phrase hangs where its own head did: from the one word that points outside it.
     outward = heads[inside] != 0
     heads[owners[outward]], relations[owners[outward]] = heads[inside[outward]], relations[inside[outward]]
@@ -170,7 +159,7 @@ def _matches(forms: Array, lemmas: Array, longest: Array, hashes: Array, ids: Ar
         length, value = 1, _extend(np.uint64(0), forms[ids[start]])
         for end in range(start + 1, min(start + longest[forms[ids[start]]], len(ids))):
             for key in (_extend(value, forms[ids[end]]), _extend(value, lemmas[ids[end]])):
-                if hashes[min(np.searchsorted(hashes, key), len(hashes) - 1)] == key:
+                if hashes[np.searchsorted(hashes[:-1], key)] == key:
                     length = end - start + 1
             value = _extend(value, forms[ids[end]])
         spans[found, 0], spans[found, 1] = start, length

@@ -53,10 +53,8 @@ def build(
 ) -> Summary:
     """Build a model from texts, or from another model. `options` are the fields of `Settings`."""
     started = time.perf_counter()
-    locations = list(map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs))
-    options = {
-        name: os.fspath(value) if isinstance(value, Path) else value for name, value in options.items()
-    }
+    locations = [os.fspath(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    options = {name: os.fspath(value) if isinstance(value, Path) else value for name, value in options.items()}
     settings, destination = Settings.choose(**options), Destination(os.fspath(output))
     budget = memory_budget(memory)
     job = Job(worker_count(workers, budget), budget, show_progress=progress)
@@ -79,9 +77,7 @@ def build(
         size = (folder / "model.npz").stat().st_size
         destination.publish(folder / "model.npz")
     shape = counted.counts.cuts[-1], counted.counts.width
-    return Summary(
-        counted.corpus.tokens, *shape, pairs, time.perf_counter() - started, size, settings, job.notes
-    )
+    return Summary(counted.corpus.tokens, *shape, pairs, time.perf_counter() - started, size, settings, job.notes)
 
 
 def compile_model(
@@ -101,9 +97,7 @@ def compile_model(
     with path.open("wb") as file:
         pairs = write_model(file, counted, weighted, reduction, settings, job)
     if not pairs:
-        raise SettingsError(
-            f"no pair is left: none occurs {settings.min_pair_count} times; lower --min-pair-count"
-        )
+        raise SettingsError(f"no pair is left: none occurs {settings.min_pair_count} times; lower --min-pair-count")
     return settings, pairs
 
 
@@ -118,9 +112,7 @@ def _reopen(locations: Sequence[str], options: dict[str, Any]) -> tuple[Counted,
     settings = Settings.choose(**inherited | implied | PRESETS.get(options.get("preset") or "", {}) | options)
     for name in CountSettings.model_fields:
         if getattr(settings, name) != getattr(stored, name):
-            raise SettingsError(
-                f"{option_name(name)} changes what is counted: build from the corpus, not a model"
-            )
+            raise SettingsError(f"{option_name(name)} changes what is counted: build from the corpus, not a model")
     if options.get("dimensions") and settings.reduce == "none" and "reduce" not in options:
         settings = settings.model_copy(update={"reduce": "svd"})
     if settings.min_pair_count < stored.min_pair_count:
@@ -135,6 +127,4 @@ def _explained(destination: Destination) -> Iterator[None]:
     except OSError as error:
         raise BuildError(f"cannot write {destination.name}: {error.strerror or error}") from None
     except (MemoryError, BrokenExecutor):
-        raise BuildError(
-            "the build ran out of memory, or a worker was killed: lower --memory or --workers"
-        ) from None
+        raise BuildError("the build ran out of memory, or a worker was killed: lower --memory or --workers") from None

@@ -33,9 +33,7 @@ class Reduction:
     members: dict[str, Array] = field(default_factory=dict)
 
 
-def reduce(
-    counted: Counted, weighted: Weighted, settings: Settings, asked_for: bool, job: Job
-) -> Reduction | None:
+def reduce(counted: Counted, weighted: Weighted, settings: Settings, asked_for: bool, job: Job) -> Reduction | None:
     if settings.reduce == "none":
         return None
     words, tokens = counted.counts.cuts[-1], counted.corpus.tokens
@@ -49,9 +47,7 @@ def reduce(
     fitted = [(number, height - first) for number, first in enumerate(features.cuts) if first < height]
     blocks = list(job.map(lambda task: job.scratch.put(features.block(task[0]).rows(0, task[1])), fitted))
     if not any(len(block.load().data) for block in blocks):
-        raise SettingsError(
-            "every weight is 0, so nothing can be reduced: check --shift and --min-pair-count"
-        )
+        raise SettingsError("every weight is 0, so nothing can be reduced: check --shift and --min-pair-count")
     random = np.random.default_rng(settings.seed)
     if settings.reduce == "nmf":
         reduction = _by_nmf(features, nmf.factorise(blocks, height, dimensions, random, job))

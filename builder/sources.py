@@ -42,9 +42,7 @@ def find_sources(inputs: Sequence[str], settings: CountSettings, job: Job) -> li
     for location in inputs:
         files = None if location == STANDARD_INPUT else _files_under(location)
         locations += [location] if files is None else _choose(location, files, settings, job)
-    distinct = {
-        location if is_url(location) else os.path.realpath(location): location for location in locations
-    }
+    distinct = {location if is_url(location) else os.path.realpath(location): location for location in locations}
     if len(distinct) < len(locations):
         job.note("Files that were named more than once were read once.")
     return [Source(location, _format(location, settings)) for location in distinct.values()]

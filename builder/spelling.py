@@ -114,16 +114,12 @@ def _stop_list(settings: CountSettings, language: Language | None) -> list[str]:
     return [normalise(form, settings.case == "fold") for word in words for form in (word, word.capitalize())]
 
 
-def _lemmatise(
-    strings: StringTable, frequencies: Array, language: Language, phrases: bool
-) -> tuple[Array, Array]:
+def _lemmatise(strings: StringTable, frequencies: Array, language: Language, phrases: bool) -> tuple[Array, Array]:
     """The lemma of every string, first with headwords kept apart and then without."""
     forms, lemmas = strings.add_lines(language.forms), strings.add_lines(language.lemmas)
     is_headword = language.is_headword
     if phrases:
-        whole, inflected = _phrase_lemmas(
-            strings, len(frequencies), forms[~is_headword], lemmas[~is_headword]
-        )
+        whole, inflected = _phrase_lemmas(strings, len(frequencies), forms[~is_headword], lemmas[~is_headword])
         forms, lemmas = np.append(forms, whole), np.append(lemmas, inflected)
         is_headword = np.pad(is_headword, (0, len(whole)))
     telling = np.count_nonzero(frequencies) > _TELLING_VOCABULARY

@@ -100,11 +100,10 @@ def _count_segment(window: Window, cuts: Sequence[int], segment: _Segment, job: 
         own_starts = starts[first : last + 1]
         room = int(np.minimum(np.diff(own_starts) * 2 * window.size, window.width).sum()) + 1
         indptr = np.zeros(len(own_starts), np.int64)
-        indices, counts = np.empty(room, index_type(window.width)), np.empty(room, window.count_type)
+        indices = np.empty(room, index_type(window.width))
+        counts: Array = np.empty(room, window.count_type)
         shape = window.size, window.marked, window.width
-        kernels.count_rows(
-            stream, places, own_starts, window.takes_place[first:], *shape, indptr, indices, counts
-        )
+        kernels.count_rows(stream, places, own_starts, window.takes_place[first:], *shape, indptr, indices, counts)
         cells = slice(indptr[-1])
         return job.scratch.put(SparseRows(indptr, indices[cells].copy(), counts[cells].copy(), window.width))
 
@@ -119,9 +118,7 @@ def _index(window: Window, segment: _Segment, job: Job) -> tuple[Array, Array, A
     occurrences = np.zeros((len(shares), len(window.takes_place)), np.uint32)
 
     def measure(share: int) -> int:
-        return sum(
-            kernels.measure(part.load().ids, window.roles, occurrences[share]) for part in shares[share]
-        )
+        return sum(kernels.measure(part.load().ids, window.roles, occurrences[share]) for part in shares[share])
 
     offsets = np.cumsum([len(segment.before), *job.map(measure, range(len(shares)))]).tolist()
     starts = np.append(0, np.cumsum(occurrences.sum(axis=0, dtype=np.int64)[:-1]))

@@ -21,20 +21,12 @@ from wordcompany.sparse_rows import SparseRows, index_type
 
 
 def write_model(
-    file: IO[bytes],
-    counted: Counted,
-    weighted: Weighted,
-    reduction: Reduction | None,
-    settings: Settings,
-    job: Job,
+    file: IO[bytes], counted: Counted, weighted: Weighted, reduction: Reduction | None, settings: Settings, job: Job
 ) -> int:
     """Returns the number of pairs."""
     built_at = datetime.now(UTC).isoformat(timespec="seconds")
     metadata = Metadata(
-        built_by=f"wordcompany {version('wordcompany')}",
-        built_at=built_at,
-        settings=settings,
-        corpus=counted.corpus,
+        built_by=f"wordcompany {version('wordcompany')}", built_at=built_at, settings=settings, corpus=counted.corpus
     )
     norms: list[Array] = []
 
@@ -43,9 +35,7 @@ def write_model(
         return weights.data, weights.norms()
 
     def weights() -> Iterator[Array]:
-        for data, block_norms in job.progress(
-            "Writing", counted.counts.each(weigh, job), counted.counts.blocks
-        ):
+        for data, block_norms in job.progress("Writing", counted.counts.each(weigh, job), counted.counts.blocks):
             norms.append(block_norms)
             yield data
 
@@ -88,10 +78,7 @@ def _write_table(archive: ArchiveWriter, prefix: str, table: Table, job: Job) ->
     cells = (int(indptr[-1]),)
     archive.add(f"{prefix}shape", np.array([len(indptr) - 1, table.width], np.int64))
     archive.add(f"{prefix}indptr", indptr)
-    indices, counts = (
-        table.each(lambda block, _: block.indices, job),
-        table.each(lambda block, _: block.data, job),
-    )
+    indices, counts = (table.each(lambda block, _: block.indices, job), table.each(lambda block, _: block.data, job))
     archive.add_blocks(f"{prefix}indices", index_type(table.width), cells, indices)
     archive.add_blocks(f"{prefix}counts", np.uint64 if any(wide) else np.uint32, cells, counts)
     return cells[0]

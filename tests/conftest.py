@@ -22,14 +22,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 PROGRAMS = Path(sys.executable).parent
-BARE = {
-    "min_count": 1,
-    "lemmas": "none",
-    "stopwords": "none",
-    "contexts": "all",
-    "reduce": "none",
-    "patterns": False,
-}
+BARE = {"min_count": 1, "lemmas": "none", "stopwords": "none", "contexts": "all", "reduce": "none", "patterns": False}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -56,9 +49,7 @@ def build(tmp_path, write):
     numbers = itertools.count()
 
     def build(*texts, name="corpus.txt", defaults=False, **options):
-        inputs = [
-            text if isinstance(text, Path) else write(f"{next(numbers)}/{name}", text) for text in texts
-        ]
+        inputs = [text if isinstance(text, Path) else write(f"{next(numbers)}/{name}", text) for text in texts]
         path = tmp_path / f"model{next(numbers)}.npz"
         summary = builder.build(inputs, path, **({} if defaults else BARE) | options)
         model = Model.load(path)
@@ -89,8 +80,7 @@ def topical_text():
         draws = random.choice(words, (lines, 10), p=odds / odds.sum())
         topics = random.integers(6, size=lines)
         return "".join(
-            " ".join(f"t{topic}w{word}" for word in line) + "\n"
-            for topic, line in zip(topics, draws, strict=True)
+            " ".join(f"t{topic}w{word}" for word in line) + "\n" for topic, line in zip(topics, draws, strict=True)
         )
 
     return text
@@ -107,9 +97,7 @@ def run(tmp_path):
 
     def run(*arguments, status=0, **options):
         command = [PROGRAMS / "wordcompany", *map(str, arguments)]
-        done = subprocess.run(
-            command, cwd=tmp_path, capture_output=True, text=True, **{"input": ""} | options
-        )
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **{"input": ""} | options)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -17,9 +17,7 @@ from wordcompany.sparse_rows import SparseRows
 
 STOPS = {"s", "t"}
 lines = st.lists(st.lists(st.sampled_from("abcdest"), min_size=1, max_size=6), min_size=1, max_size=3)
-files = st.lists(
-    st.lists(st.lists(lines, min_size=1, max_size=2), min_size=1, max_size=2), min_size=1, max_size=2
-)
+files = st.lists(st.lists(st.lists(lines, min_size=1, max_size=2), min_size=1, max_size=2), min_size=1, max_size=2)
 
 
 def spelled(paragraphs):
@@ -43,12 +41,10 @@ def naive_counts(corpus, window, boundary, gaps):
 
 @settings(max_examples=150)
 @given(
-    files, st.integers(1, 7), st.sampled_from(["sentence", "line", "paragraph", "file"]), st.sampled_from(["close", "keep"]),
-    st.integers(1, 40), st.integers(3, 200), st.integers(1, 3),
+    files, st.integers(1, 7), st.sampled_from(["sentence", "line", "paragraph", "file"]),
+    st.sampled_from(["close", "keep"]), st.integers(1, 40), st.integers(3, 200), st.integers(1, 3),
 )  # fmt: skip
-def test_counts_equal_a_naive_count(
-    build, write, pairs, corpus, window, boundary, gaps, chunk, segment, workers
-):
+def test_counts_equal_a_naive_count(build, write, pairs, corpus, window, boundary, gaps, chunk, segment, workers):
     corpus = [*corpus, [[[["a", "b"]]]]]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text_files, "_READ_BYTES", chunk)
@@ -77,9 +73,7 @@ def test_one_long_line_is_counted_in_full_past_float32(build, pairs):
 
 
 def test_totals_past_int32_are_exact():
-    rows = SparseRows(
-        np.array([0, 2, 3]), np.array([0, 1, 1], np.uint16), np.full(3, 2**32 - 1, np.uint32), 2
-    )
+    rows = SparseRows(np.array([0, 2, 3]), np.array([0, 1, 1], np.uint16), np.full(3, 2**32 - 1, np.uint32), 2)
     parts = [table.Table.of(rows, [0, 2])] * 2
     assert score_content(table.add_tables(parts, np.uint64, Job()), Job())["word_totals"].tolist() == [
         2**34 - 4,
@@ -90,7 +84,8 @@ def test_totals_past_int32_are_exact():
 def test_the_lectures_worked_example(build, write):
     text = (
         "The major difference between a thing that might go wrong and a thing that cannot possibly go wrong is that "
-        "when a thing that cannot possibly go wrong goes wrong it usually turns out to be impossible to get at or repair."
+        "when a thing that cannot possibly go wrong goes wrong it usually turns out to be impossible to get at or "
+        "repair."
     )
     stops = write("stops.txt", "the between a that might and cannot is when it out to be at or")
     model = build(text, stopwords=stops, window=2, gaps="keep", marginals="tokens", log_base=10)
@@ -131,9 +126,7 @@ def test_content_scores_agree_with_scipy_and_survive_pruning(build, topical_text
     assert content.percentile == np.mean(model.kl_divergence < content.kl_divergence)
     pruned = build(topical_text(300), min_pair_count=3)
     assert pruned.counts.data.min() == 3
-    np.testing.assert_array_equal(
-        build(pruned.path, defaults=True, weighting="lmi").kl_divergence, model.kl_divergence
-    )
+    np.testing.assert_array_equal(build(pruned.path, defaults=True, weighting="lmi").kl_divergence, model.kl_divergence)
 
 
 @pytest.mark.parametrize("size", [1, 7, 300, 20_000])

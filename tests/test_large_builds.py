@@ -44,9 +44,7 @@ def test_spilling_gives_the_same_model_with_few_files_open(build, topical_text, 
 
 
 def test_the_default_budget_respects_a_container(write, monkeypatch):
-    monkeypatch.setattr(
-        resources, "_CONTAINER_LIMITS", [write("memory.max", "1500000000\n"), write("other", "max\n")]
-    )
+    monkeypatch.setattr(resources, "_CONTAINER_LIMITS", [write("memory.max", "1500000000\n"), write("other", "max\n")])
     assert resources.memory_budget(None) == 750_000_000
 
 

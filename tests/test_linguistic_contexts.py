@@ -1,3 +1,5 @@
+from importlib.util import find_spec
+
 import pytest
 
 from wordcompany import InputError, SettingsError
@@ -6,13 +8,13 @@ from wordcompany import InputError, SettingsError
 def conllu(*sentences):
     line = "{}\t{}\t{}\t{}\t_\t_\t{}\t{}\t_\t_\n"
     return "".join(
-        "".join(line.format(n, *word.split("/")) for n, word in enumerate(s.split(), 1)) + "\n"
-        for s in sentences
+        "".join(line.format(n, *word.split("/")) for n, word in enumerate(s.split(), 1)) + "\n" for s in sentences
     )
 
 
 MINISTER = conllu(
-    "prime/prime/ADJ/2/amod minister/minister/NOUN/3/nsubj acknowledged/acknowledge/VERB/0/root the/the/DET/5/det question/question/NOUN/3/obj"
+    "prime/prime/ADJ/2/amod minister/minister/NOUN/3/nsubj acknowledged/acknowledge/VERB/0/root "
+    "the/the/DET/5/det question/question/NOUN/3/obj"
 )
 FOLDED = conllu(
     "pot/pot/NOUN/0/root of/of/ADP/3/case gold/gold/NOUN/1/nmod",
@@ -49,6 +51,7 @@ def test_a_sketch_groups_contexts_by_relation(build):
     assert found == {"subject of": ["acknowledge_v"], "modifiers": ["prime_a"]}
 
 
+@pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="run: python -m spacy download en_core_web_sm")
 @pytest.mark.parametrize("workers", [1, 2])
 def test_spacy_tags_and_parses_raw_text(build, workers):
     text = "The prime minister acknowledged the question.\nBarack Obama found a pot of gold.\n"
@@ -88,16 +91,12 @@ def test_listed_phrases_are_one_word_in_patterns_too(build, write):
 
 
 def test_strong_collocations_are_found(build, topical_text):
-    text = "".join(
-        line + " ice cream" * (n % 50 == 0) + "\n" for n, line in enumerate(topical_text().splitlines())
-    )
+    text = "".join(line + " ice cream" * (n % 50 == 0) + "\n" for n, line in enumerate(topical_text().splitlines()))
     assert [word for word in build(text, phrases="auto").index_to_key if " " in word] == ["ice cream"]
 
 
 def test_sentences_are_kept_only_on_request(build):
-    text = (
-        "The old Cats sat on a mat, purring. My cat is asleep in the sun.\nA third cat came in from outside."
-    )
+    text = "The old Cats sat on a mat, purring. My cat is asleep in the sun.\nA third cat came in from outside."
     model = build(text, lemmas="auto", examples=2)
     lines = [(line.left, line.keyword, line.right) for line in model.examples("cat").examples]
     assert lines == [("The old", "Cats", "sat on a mat, purring."), ("My", "cat", "is asleep in the sun.")]

@@ -77,9 +77,7 @@ def test_a_member_that_would_inflate_past_the_limit_is_refused(tmp_path, monkeyp
         Model.load(path)
 
 
-@pytest.mark.parametrize(
-    "name", ["indices", "indptr", "context_rows", "form_rows", "is_a.indices", "examples.places"]
-)
+@pytest.mark.parametrize("name", ["indices", "indptr", "context_rows", "form_rows", "is_a.indices", "examples.places"])
 def test_an_index_out_of_range_is_refused(tmp_path, name):
     member = ModelFile.open(FIRST).member(name).copy()
     member[-1] = 60_000

@@ -10,25 +10,14 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
-VIEWS = [
-    "/",
-    "/?word=cat",
-    "/?view=pair&word1=beer&word2=beverage",
-    "/?view=terms#cat,animal",
-    "/?view=corpus",
-]
+VIEWS = ["/", "/?word=cat", "/?view=pair&word1=beer&word2=beverage", "/?view=terms#cat,animal", "/?view=corpus"]
 
 
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        quiet = [
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--disable-quic",
-        ]
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
 
 
@@ -43,9 +32,7 @@ def visit(browser):
             page.on("pageerror", lambda error: faults.append(error))
             page.on(
                 "request",
-                lambda request: (
-                    request.url.startswith((str(base), "data:", "blob:")) or faults.append(request.url)
-                ),
+                lambda request: request.url.startswith((str(base), "data:", "blob:")) or faults.append(request.url),
             )
             page.goto(f"{base}{path}")
             return page
@@ -112,9 +99,7 @@ def test_every_view_fits_a_phone_in_the_dark(visit, http, path):
 
 def test_corpus_words_stay_text_behind_a_token_and_across_models(visit, serve, build):
     markup = "<b>bold</b>"
-    paths = [
-        build(f"{markup} =1+1 a b {word}", tokens="whitespace", examples=1).path for word in ("one", "two")
-    ]
+    paths = [build(f"{markup} =1+1 a b {word}", tokens="whitespace", examples=1).path for word in ("one", "two")]
     page = visit(serve(*paths, WORDCOMPANY_TOKEN="secret").base_url, "/?word=a")
     page.get_by_label("Token").press_sequentially("secret\n")
     for name in ("Neighbours", "Map", "Examples"):
@@ -137,9 +122,7 @@ def proxy(http):
 
     class Forward(BaseHTTPRequestHandler):
         def do_GET(self):
-            answer = http.get(
-                self.path.removeprefix("/prefix") if self.path.startswith("/prefix/") else "/outside"
-            )
+            answer = http.get(self.path.removeprefix("/prefix") if self.path.startswith("/prefix/") else "/outside")
             self.send_response(answer.status_code)
             self.send_header("Content-Type", answer.headers["content-type"])
             self.end_headers()

@@ -8,9 +8,7 @@ from wordcompany import InputError, Model, SettingsError
 TEXT = "one café two\n\nthree four\nfive one\n"
 
 
-@pytest.mark.parametrize(
-    "text", [TEXT.replace("\n", "\r\n"), TEXT.replace("\n", "\r"), "\ufeff" + TEXT, TEXT.rstrip()]
-)
+@pytest.mark.parametrize("text", [TEXT.replace("\n", "\r\n"), TEXT.replace("\n", "\r"), "\ufeff" + TEXT, TEXT.rstrip()])
 @pytest.mark.parametrize("boundary", ["line", "paragraph"])
 def test_line_ends_and_marks_change_nothing(build, pairs, text, boundary):
     assert pairs(build(text, boundary=boundary)) == pairs(build(TEXT, boundary=boundary))
@@ -43,8 +41,7 @@ def test_a_folder_gives_its_text_files(build, write):
 
 def test_ambiguous_text_builds_with_a_message(build):
     assert (
-        "--boundary paragraph"
-        in build(textwrap.fill("It was a long and windy road, and it went on. " * 40, 70)).notes
+        "--boundary paragraph" in build(textwrap.fill("It was a long and windy road, and it went on. " * 40, 70)).notes
     )
     assert "--annotate" in build("这是一个没有空格的句子。我们用它来测试这个程序。").notes
     assert not build(TEXT).notes
@@ -71,9 +68,7 @@ def test_no_input_or_other_text_is_overwritten(run, write):
     assert first.read_text() == TEXT
 
 
-@pytest.mark.parametrize(
-    "option", [{"window": 0}, {"smoothing": "nan"}, {"encoding": "klingon"}, {"memory": "lots"}]
-)
+@pytest.mark.parametrize("option", [{"window": 0}, {"smoothing": "nan"}, {"encoding": "klingon"}, {"memory": "lots"}])
 def test_bad_settings_are_named(build, option):
     with pytest.raises(SettingsError, match=f"--{next(iter(option))}"):
         build(TEXT, **option)

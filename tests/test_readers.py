@@ -21,10 +21,7 @@ SENTENCES = [
 
 def render(token, sentence="{}\n", whole="{}"):
     return whole.format(
-        "".join(
-            sentence.format("".join(token.format(*word, n=n) for n, word in enumerate(s, 1)))
-            for s in SENTENCES
-        )
+        "".join(sentence.format("".join(token.format(*word, n=n) for n, word in enumerate(s, 1))) for s in SENTENCES)
     )
 
 
@@ -35,15 +32,14 @@ CONLLU = render(
 BNC = render(
     '<w c5="{4}" hw="{1}" pos="X">{0} </w>',
     '<s n="1"><hi rend="it">{}</hi></s>\n',
-    '<bncDoc xml:id="A00"><teiHeader><title>Not counted</title></teiHeader><wtext type="FICTION"><p>{}</p></wtext></bncDoc>',
+    '<bncDoc xml:id="A00"><teiHeader><title>Not counted</title></teiHeader>'
+    '<wtext type="FICTION"><p>{}</p></wtext></bncDoc>',
 )
 TAGGED = {
     "a.conllu": (CONLLU, {}),
     "windows.conllu": ("\ufeff" + CONLLU.replace("\n", "\r\n"), {}),
     "a.vert": (
-        render(
-            "{0}\t{3}\t{1}\n", "<s>\n<hi rend='x'>\n{}</hi>\n</s>\n", '<doc id="1">\n<p>\n{}</p>\n</doc>\n'
-        ),
+        render("{0}\t{3}\t{1}\n", "<s>\n<hi rend='x'>\n{}</hi>\n</s>\n", '<doc id="1">\n<p>\n{}</p>\n</doc>\n'),
         {},
     ),
     "columns.vrt": (render("{1}\tx\t{0}\t{2}\n"), {"columns": "lemma,-,word,tag"}),
@@ -58,7 +54,8 @@ RAW = {
     "a.jsonl": "".join(json.dumps({"id": 1, "text": text}) + "\n\n" for text in [*RECORDS, None]),
     "a.csv": CSV,
     "a.tsv": CSV.replace("d,", "d\t").replace(',"', '\t"'),
-    "saved.csv": '\ufeffMy survey;;\r\n;;\r\nID; Text ;\r\n1;"one two, three\nfour five";\r\n;;\r\n\r\n2;"six ""seven""; one";\r\n',
+    "saved.csv": "\ufeffMy survey;;\r\n;;\r\nID; Text ;\r\n"
+    '1;"one two, three\nfour five";\r\n;;\r\n\r\n2;"six ""seven""; one";\r\n',
     "wiki_00": "".join(f'<doc id="1" url="u" title="T">\n{text}\n</doc>\n' for text in RECORDS).replace(
         "two", '<a href="x">two</a>'
     ),
@@ -96,9 +93,7 @@ def test_a_bare_word_finds_its_commonest_reading_and_names_the_rest(build):
 def test_the_paper_preset_keeps_open_classes_by_tag(build):
     model = build(BNC, name="A00.xml", defaults=True, preset="paper", min_count=1)
     assert (
-        set(model.index_to_key)
-        == set(model.contexts)
-        == {"fly_n", "fly_v", "quickly_r", "old_a", "cat_n", "chase_v"}
+        set(model.index_to_key) == set(model.contexts) == {"fly_n", "fly_v", "quickly_r", "old_a", "cat_n", "chase_v"}
     )
     assert model.settings.weighting == "ratio"
 
@@ -128,9 +123,7 @@ def test_a_malformed_record_gives_its_file_and_line(build, name, text, line):
 @settings(max_examples=300)
 @given(
     st.sampled_from([*TAGGED, *RAW]),
-    st.lists(
-        st.tuples(st.floats(0, 1), st.integers(0, 9), st.text('\t\n<>/_"1 ,#é-', max_size=4)), max_size=4
-    ),
+    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), st.text('\t\n<>/_"1 ,#é-', max_size=4)), max_size=4),
 )
 def test_damaged_files_build_soundly_or_are_refused(build, name, edits):
     text, options = TAGGED.get(name) or (RAW[name], {})

@@ -69,9 +69,7 @@ def test_lists_answer_in_csv_that_holds_no_formula(serve, build):
     ):
         rows = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
         assert {row["word"] for row in rows} == {"'=cmd()", "'@é", "b"}
-    batch = http.post("/similar/batch?format=csv", json={"words": ["=cmd()", "zz"], "k": 1}).content.decode(
-        "utf-8-sig"
-    )
+    batch = http.post("/similar/batch?format=csv", json={"words": ["=cmd()", "zz"], "k": 1}).content.decode("utf-8-sig")
     assert [(row["word"], bool(row["error"])) for row in csv.DictReader(io.StringIO(batch))] == [
         ("'=cmd()", False),
         ("", True),
@@ -82,57 +80,35 @@ def test_a_taxonomy_in_skos(http):
     turtle = http.post("/taxonomy?format=turtle", json={"terms": ["Cats", "animal", "county"]}).text
     graph = rdflib.Graph().parse(data=turtle, format="turtle")
     [(narrower, broader)] = graph.subject_objects(SKOS.broader)
-    assert [str(graph.value(concept, SKOS.prefLabel)) for concept in (narrower, broader)] == [
-        "Cats",
-        "animal",
-    ]
+    assert [str(graph.value(concept, SKOS.prefLabel)) for concept in (narrower, broader)] == ["Cats", "animal"]
 
 
 def test_cors_is_off_unless_origins_are_named(http, serve):
     origin = {"Origin": "https://example.org"}
     assert "access-control-allow-origin" not in http.get("/model", headers=origin).headers
     opened = serve("--cors-origins", "https://example.org")
-    assert (
-        opened.get("/model", headers=origin).headers["access-control-allow-origin"] == "https://example.org"
-    )
-    assert (
-        "access-control-allow-origin"
-        not in opened.get("/model", headers={"Origin": "https://example.com"}).headers
-    )
+    assert opened.get("/model", headers=origin).headers["access-control-allow-origin"] == "https://example.org"
+    assert "access-control-allow-origin" not in opened.get("/model", headers={"Origin": "https://example.com"}).headers
 
 
 def test_a_token_guards_everything_about_the_model(serve, build):
     http = serve(
-        program=("uvicorn", "app.main:app"),
-        WORDCOMPANY_MODEL=str(build("a b").path),
-        WORDCOMPANY_TOKEN="secret",
+        program=("uvicorn", "app.main:app"), WORDCOMPANY_MODEL=str(build("a b").path), WORDCOMPANY_TOKEN="secret"
     )
     with Client(str(http.base_url), token="secret") as client:
         assert len(client) == 2
-    assert [http.get(path).status_code for path in ("/model", "/metrics", "/health", "/")] == [
-        401,
-        401,
-        200,
-        200,
-    ]
+    assert [http.get(path).status_code for path in ("/model", "/metrics", "/health", "/")] == [401, 401, 200, 200]
     with Client(str(http.base_url), token="wrong") as client, pytest.raises(ServiceError, match="token"):
         client.info()
 
 
 def test_a_full_queue_answers_503_and_shutdown_finishes_what_runs(serve, wait_for):
     http = serve("--queue", 1)
-    slow = {
-        "words": [each["word"] for each in http.get("/words?limit=1500").json()["words"]],
-        "space": "sparse",
-    }
+    slow = {"words": [each["word"] for each in http.get("/words?limit=1500").json()["words"]], "space": "sparse"}
     with ThreadPoolExecutor(2) as threads:
-        running = threads.submit(
-            wait_for, lambda: (r := http.post("/similar/batch", json=slow)).is_success and r
-        )
+        running = threads.submit(wait_for, lambda: (r := http.post("/similar/batch", json=slow)).is_success and r)
         refused = wait_for(
-            lambda: (
-                (r := http.post("/order-pair", json={"word1": "a", "word2": "a"})).status_code == 503 and r
-            )
+            lambda: (r := http.post("/order-pair", json={"word1": "a", "word2": "a"})).status_code == 503 and r
         )
         assert refused.headers["retry-after"] == "1"
         assert http.get("/health").is_success
@@ -148,9 +124,7 @@ def test_metrics_and_logs_cover_all_workers(serve, wait_for):
 
     def counted():
         samples = [
-            sample
-            for family in text_string_to_metric_families(http.get("/metrics").text)
-            for sample in family.samples
+            sample for family in text_string_to_metric_families(http.get("/metrics").text) for sample in family.samples
         ]
         return sum(s.value for s in samples if s.labels == {"route": "/content", "status": "404"})
 
@@ -167,9 +141,7 @@ def test_a_changed_file_is_picked_up_without_a_failed_request(serve, build, wait
     def knows(word):
         response = http.get("/words")
         seen.append(response.status_code)
-        return (
-            word in response.text and http.post("/order-pair", json={"word1": "a", "word2": "b"}).is_success
-        )
+        return word in response.text and http.post("/order-pair", json={"word1": "a", "word2": "b"}).is_success
 
     assert knows("one")
     second.replace(first)
@@ -182,9 +154,7 @@ def test_a_changed_file_is_picked_up_without_a_failed_request(serve, build, wait
 
 
 def test_several_models_and_their_differences(serve, build, topical_text):
-    shifted = (
-        topical_text(seed=2).replace("t0w0 ", "swap ").replace("t1w0 ", "t0w0 ").replace("swap ", "t1w0 ")
-    )
+    shifted = topical_text(seed=2).replace("t0w0 ", "swap ").replace("t1w0 ", "t0w0 ").replace("swap ", "t1w0 ")
     paths = [build(text).path for text in (topical_text(6000), topical_text(seed=1), shifted)]
     http, (whole, half, other) = serve(*paths), (path.stem for path in paths)
     assert [model["name"] for model in http.get("/models").json()["models"]] == [whole, half, other]
@@ -192,20 +162,17 @@ def test_several_models_and_their_differences(serve, build, topical_text):
     alike = http.get("/compare/words").json()
     assert alike["median_difference"] == 0
     assert alike["words"][0]["difference"] < 0.05
-    assert {
-        each["word"] for each in http.get("/compare/words", params={"model2": other, "k": 2}).json()["words"]
-    } == {"t0w0", "t1w0"}
+    assert {each["word"] for each in http.get("/compare/words", params={"model2": other, "k": 2}).json()["words"]} == {
+        "t0w0",
+        "t1w0",
+    }
     usages = http.get("/compare", params={"word": "t0w0", "model2": other}).json()["usages"]
     assert [usage["contexts"][0]["context"][:2] for usage in usages] == ["t0", "t1"]
 
 
 def test_schemathesis_finds_no_failure_and_no_answer_outside_the_schema(http, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    command = [
-        os.path.join(os.path.dirname(sys.executable), "schemathesis"),
-        "run",
-        f"{http.base_url}/openapi.json",
-    ]
+    command = [os.path.join(os.path.dirname(sys.executable), "schemathesis"), "run", f"{http.base_url}/openapi.json"]
     options = [
         "--url",
         str(http.base_url),

@@ -27,15 +27,11 @@ def as_blocks(matrix):
     return [Stored(rows.rows(0, 7)), Stored(rows.rows(7, rows.height))]
 
 
-@pytest.mark.parametrize(
-    ("space", "measure"), [(s, m) for s in ("sparse", "nmf") for m in NAIVE] + [("svd", "cosine")]
-)
+@pytest.mark.parametrize(("space", "measure"), [(s, m) for s in ("sparse", "nmf") for m in NAIVE] + [("svd", "cosine")])
 def test_neighbours_equal_a_naive_search(build, topical_text, space, measure):
     model = build(topical_text(), reduce="none" if space == "sparse" else space)
     vectors = {word: model[word].astype(float) for word in model.index_to_key}
-    scores = {
-        word: NAIVE[measure](vectors["t1w3"], vector) for word, vector in vectors.items() if word != "t1w3"
-    }
+    scores = {word: NAIVE[measure](vectors["t1w3"], vector) for word, vector in vectors.items() if word != "t1w3"}
     answer = model.most_similar("t1w3", topn=20, measure=measure, among="all")
     expected = sorted(scores.values(), reverse=answer.order == "descending")[:20]
     assert [each.score for each in answer.neighbours] == pytest.approx(
@@ -44,9 +40,7 @@ def test_neighbours_equal_a_naive_search(build, topical_text, space, measure):
     assert [scores[each.word] for each in answer.neighbours] == pytest.approx(expected, abs=1e-5)
     assert all(each.word.startswith("t1") for each in answer.neighbours[:3])
     closest = answer.neighbours[0]
-    assert model.similarity("t1w3", closest.word, measure=measure).score == pytest.approx(
-        closest.score, abs=1e-4
-    )
+    assert model.similarity("t1w3", closest.word, measure=measure).score == pytest.approx(closest.score, abs=1e-4)
 
 
 def test_concurrent_and_batched_searches_equal_the_exact_top(demo):
@@ -73,10 +67,7 @@ def test_a_large_sparse_search_equals_scipy(demo):
 def test_ties_go_to_the_more_frequent_word(build):
     values = np.random.default_rng(0).integers(5, size=300)
     assert leaders(values, np.ones(300), 90).tolist() == np.argsort(-values, kind="stable")[:90].tolist()
-    assert [each.word for each in build("a x\nc x\nc x\nb x").most_similar("a", topn=2).neighbours] == [
-        "c",
-        "b",
-    ]
+    assert [each.word for each in build("a x\nc x\nc x\nb x").most_similar("a", topn=2).neighbours] == ["c", "b"]
 
 
 def test_shared_contexts_add_up(demo):

@@ -57,13 +57,10 @@ def test_queries_are_normalised_as_the_corpus_was(build, typed, word):
 
 
 @pytest.mark.parametrize(
-    ("word", "reason"),
-    [("catt", "never seen"), ("yak", "too rare"), ("the", "stop word"), ("alone", "no contexts")],
+    ("word", "reason"), [("catt", "never seen"), ("yak", "too rare"), ("the", "stop word"), ("alone", "no contexts")]
 )
 def test_a_word_without_a_row_has_a_reason(build, word, reason):
-    model = build(
-        "the cat dog\nthe cat dog yak\nalone\nalone", min_count=2, stopwords="auto", targets="content"
-    )
+    model = build("the cat dog\nthe cat dog yak\nalone\nalone", min_count=2, stopwords="auto", targets="content")
     with pytest.raises(UnknownWordError) as caught:
         model.most_similar(word)
     assert caught.value.reason == reason
@@ -76,14 +73,10 @@ def test_the_tokeniser_loses_no_letter_and_invents_nothing(text, mode):
     spellings = unpack_strings(types)
     tokens = [spellings[token] for token in ids]
     assert all(token in text for token in tokens)
-    assert [c for c in "".join(tokens) if c.isalpha() and c != "ʼ"] == [
-        c for c in text if c.isalpha() and c != "ʼ"
-    ]
+    assert [c for c in "".join(tokens) if c.isalpha() and c != "ʼ"] == [c for c in text if c.isalpha() and c != "ʼ"]
 
 
 @given(st.lists(st.text("abé", min_size=1, max_size=20)))
 def test_the_string_table_numbers_like_a_dictionary(strings):
     numbers = {}
-    assert StringTable().add_strings(strings).tolist() == [
-        numbers.setdefault(each, len(numbers)) for each in strings
-    ]
+    assert StringTable().add_strings(strings).tolist() == [numbers.setdefault(each, len(numbers)) for each in strings]

@@ -93,22 +93,16 @@ def _check_sizes(archive: zipfile.ZipFile, file_size: int) -> None:
 
 def _map_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, pages: mmap.mmap) -> Array:
     with archive.open(entry) as member:
-        read_header = (
-            npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
-        )
+        read_header = npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
         shape, fortran_order, dtype = read_header(member)
         size = math.prod(shape)
-        if (
-            dtype.hasobject
-            or min(shape, default=0) < 0
-            or member.tell() + size * dtype.itemsize != entry.file_size
-        ):
+        if dtype.hasobject or min(shape, default=0) < 0 or member.tell() + size * dtype.itemsize != entry.file_size:
             raise ValueError(f"{entry.filename} is not a plain array of the size it claims")
         if entry.compress_type == zipfile.ZIP_STORED:
             header = _LOCAL_HEADER.size + sum(_LOCAL_HEADER.unpack_from(pages, entry.header_offset))
             flat = np.frombuffer(pages, dtype, size, entry.header_offset + header + member.tell())
         else:
             flat = np.frombuffer(member.read(size * dtype.itemsize), dtype, size)
-    array = np.require(flat.reshape(shape, order="F" if fortran_order else "C"), requirements="CA")
+    array = np.require(flat.reshape(shape, order="F" if fortran_order else "C"), requirements=["C", "A"])
     array.flags.writeable = False
     return array

@@ -10,16 +10,7 @@ from wordcompany.kernel import Array
 # The order matters: the tokeniser tests ranges of these.
 LETTER, MARK, JOINER, APOSTROPHE, SYMBOL, CLOSER, STOP, WIDE_STOP, SPACE, NEWLINE, END_OF_TEXT = range(11)
 
-_BY_CATEGORY = {
-    "L": LETTER,
-    "N": LETTER,
-    "M": MARK,
-    "Z": SPACE,
-    "Cc": SPACE,
-    "Cf": SPACE,
-    "Pe": CLOSER,
-    "Pf": CLOSER,
-}
+_BY_CATEGORY = {"L": LETTER, "N": LETTER, "M": MARK, "Z": SPACE, "Cc": SPACE, "Cf": SPACE, "Pe": CLOSER, "Pf": CLOSER}
 _BY_CHARACTER = {
     MARK: "\u00ad\u200c\u200d\u2060",  # soft hyphen and joiners sit inside words
     JOINER: "-_\u2010\u2011",

@@ -113,9 +113,7 @@ class Client:
 
     def _send(self, query: Query, parameters: BaseModel) -> Any:
         values = parameters.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
-        chosen = (
-            {"model": self._model} if self._model and not hasattr(ModelSet, query.function.__name__) else {}
-        )
+        chosen = {"model": self._model} if self._model and not hasattr(ModelSet, query.function.__name__) else {}
         sent: dict[str, Any] = (
             {"params": values | chosen} if query.verb == "GET" else {"params": chosen, "json": values}
         )
@@ -128,9 +126,7 @@ class Client:
                 return query.result_type.model_validate_json(response.content)
             raise _as_error(Problem.model_validate_json(response.content))
         except httpx.HTTPError as error:
-            raise ServiceError(
-                f"no answer from {self._http.base_url}: {error or type(error).__name__}"
-            ) from error
+            raise ServiceError(f"no answer from {self._http.base_url}: {error or type(error).__name__}") from error
         except ValidationError:
             raise ServiceError(
                 f"{self._http.base_url} answered {response.status_code}, but not as wordcompany does"

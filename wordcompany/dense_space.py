@@ -62,9 +62,7 @@ class DenseSpace(Space):
         return self.vectors(row)
 
     def combine(self, rows: Sequence[int] | Array, weights: Sequence[float] | Array) -> Array:
-        return np.asarray(
-            np.einsum("i,ij->j", np.asarray(weights, np.float32) * self.scales[rows], self.codes[rows])
-        )
+        return np.asarray(np.einsum("i,ij->j", np.asarray(weights, np.float32) * self.scales[rows], self.codes[rows]))
 
     def cosines(self, rows: Array) -> Array:
         vectors = self.vectors(rows)
@@ -89,12 +87,8 @@ class DenseSpace(Space):
 
     def _products(self, probes: Sequence[Probe], rows: int) -> list[Array]:
         """In integers, which for a word's own vector are exact."""
-        steps = (
-            _LARGEST_CODE * _QUERY_STEPS / max(float(np.abs(probe.vector).max()), 1e-20) for probe in probes
-        )
-        searches = [
-            _Search(np.rint(probe.vector * step), rows) for probe, step in zip(probes, steps, strict=True)
-        ]
+        steps = (_LARGEST_CODE * _QUERY_STEPS / max(float(np.abs(probe.vector).max()), 1e-20) for probe in probes)
+        searches = [_Search(np.rint(probe.vector * step), rows) for probe, step in zip(probes, steps, strict=True)]
         self._waiting.extend(searches)
         with self._scanning:  # whoever gets here first serves all who wait
             while searches[-1].products is None:
@@ -129,12 +123,7 @@ def _integer_products(codes: Array, queries: Array) -> Array:
             products[-1, row] = a
         for query in range(0, len(queries) - 3, _GROUP):
             a = b = c = d = np.int32(0)
-            first, second, third, fourth = (
-                queries[query],
-                queries[query + 1],
-                queries[query + 2],
-                queries[query + 3],
-            )
+            first, second, third, fourth = (queries[query], queries[query + 1], queries[query + 2], queries[query + 3])
             for at in range(width):
                 a = np.int32(a + np.int32(own[at] * first[at]))
                 b = np.int32(b + np.int32(own[at] * second[at]))

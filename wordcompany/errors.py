@@ -15,9 +15,9 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str
-    word: str | None = Field(None, description="The word that has no usable row.")
+    word: str | None = Field(default=None, description="The word that has no usable row.")
     reason: Reason | None = None
-    suggestions: list[str] | None = Field(None, description="Known words with a similar spelling.")
+    suggestions: list[str] | None = Field(default=None, description="Known words with a similar spelling.")
 
 
 class WordCompanyError(Exception):

@@ -66,27 +66,20 @@ def _word2vec_rows(model: Model, space: Space, file: IO[bytes]) -> Iterator[tupl
 def _matrix_market(model: Model, space: Space, file: IO[bytes]) -> None:
     from scipy.io import mmwrite
 
-    matrix = (
-        model.dense.vectors(slice(None)) if model.dense and space is model.dense else model.weights.to_scipy()
-    )
+    matrix = model.dense.vectors(slice(None)) if model.dense and space is model.dense else model.weights.to_scipy()
     mmwrite(file, matrix, symmetry="general")
 
 
 def _tsv(model: Model, space: Space, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    writer, contexts = (
-        csv.writer(text, delimiter="\t", lineterminator="\n"),
-        list(map(as_text, model.contexts)),
-    )
+    writer, contexts = (csv.writer(text, delimiter="\t", lineterminator="\n"), list(map(as_text, model.contexts)))
     sparse = space is model.sparse
     writer.writerow(["word", *(("context", "weight", "count") if sparse else map(str, range(space.width)))])
     for row, word in enumerate(map(as_text, model.index_to_key)):
         if sparse:
             (columns, counts), (_, weights) = model.counts.row(row), model.weights.row(row)
             cells = zip(columns.tolist(), weights.tolist(), counts.tolist(), strict=True)
-            writer.writerows(
-                (word, contexts[column], f"{weight:.7g}", count) for column, weight, count in cells
-            )
+            writer.writerows((word, contexts[column], f"{weight:.7g}", count) for column, weight, count in cells)
         elif space.lengths[row]:
             writer.writerow([word, *(f"{value:.7g}" for value in space.vector(row).tolist())])
     text.detach()

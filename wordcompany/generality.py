@@ -38,10 +38,7 @@ class Pair:
         a, b = (weights.data[cells].astype(float) for cells in weights.shared_cells(*self.rows))
         both = np.minimum(a, b).clip(0)
         first, second = (max(weights.row(row)[1].clip(0).sum(dtype=float), 1e-100) for row in self.rows)
-        return (a[both > 0].sum() / first, b[both > 0].sum() / second), (
-            both.sum() / first,
-            both.sum() / second,
-        )
+        return (a[both > 0].sum() / first, b[both > 0].sum() / second), (both.sum() / first, both.sum() / second)
 
 
 def kl(pair: Pair) -> Scores:
@@ -76,16 +73,10 @@ def slqs(pair: Pair) -> Scores:
     for row in pair.rows:
         columns, counts = model.counts.row(row)
         expected = model.context_totals[columns] * (model.vocabulary.totals[row] / model.total)
-        top = columns[
-            best(counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-100)), _SLQS_CONTEXTS)
-        ]
+        top = columns[best(counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-100)), _SLQS_CONTEXTS)]
         entropies.append(float(np.median(model.context_entropies[top])) if len(top) else 0)
     first, second = entropies
-    return (
-        (1 - first / second, 1 - second / first)
-        if min(entropies) > 1e-9
-        else (second - first, first - second)
-    )
+    return (1 - first / second, 1 - second / first) if min(entropies) > 1e-9 else (second - first, first - second)
 
 
 def patterns(pair: Pair) -> Scores:

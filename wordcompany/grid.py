@@ -42,9 +42,7 @@ def read_grid(path: str | Path) -> list[Row]:
         rows[0].cells.insert(0, "")  # R gives the index column no heading
     for row in rows:
         if len(row.cells) != width:
-            raise InputError(
-                f"{path}, line {row.line}: {len(row.cells)} columns, where other rows have {width}"
-            )
+            raise InputError(f"{path}, line {row.line}: {len(row.cells)} columns, where other rows have {width}")
     while len(rows[0].cells) > 2 and all(
         row.cells[0].rstrip(".").isdigit() or not row.cells[0] for row in rows[1:] or rows
     ):

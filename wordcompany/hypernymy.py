@@ -40,11 +40,7 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
     likeness = space.likeness(row, others)
     if not (with_patterns and model.is_a.present):
         direction = {"kl": kl_gap, "kl_excess": model.kl_excess[row] - model.kl_excess[others]}
-        relation = {
-            "one": np.ones(len(own)),
-            "likeness": likeness,
-            "kl_gap": abs(kl_gap),
-        }
+        relation = {"one": np.ones(len(own)), "likeness": likeness, "kl_gap": abs(kl_gap)}
         related = logistic.probability(logistic.log_odds(logistic.IS_A_WITHOUT_PATTERNS, relation))
         odds = logistic.log_odds(logistic.DIRECTION_WITHOUT_PATTERNS, direction)
         return Judgement(odds, related, direction, relation)
@@ -61,20 +57,14 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
         "one": np.ones(len(own)),
         "siblings": np.log1p(model.coordination.pairs.cells(row, others), dtype=float),
         "likeness": likeness,
-        "share": np.log(
-            np.expm1(ahead["matches"]) / (model.is_a.as_x[np.where(odds >= 0, own, others)] + 10) + 0.003
-        ),
+        "share": np.log(np.expm1(ahead["matches"]) / (model.is_a.as_x[np.where(odds >= 0, own, others)] + 10) + 0.003),
         "breadth": np.log1p(model.is_a.as_y[np.where(odds >= 0, others, own)]),
     }
-    return Judgement(
-        odds, logistic.probability(logistic.log_odds(logistic.IS_A, relation)), direction, relation
-    )
+    return Judgement(odds, logistic.probability(logistic.log_odds(logistic.IS_A, relation)), direction, relation)
 
 
 def _pattern_rate(model: "ModelBase", rows: Array) -> Array:
-    return np.asarray(
-        (model.is_a.as_x[rows] + model.is_a.as_y[rows] + 1) / (model.vocabulary.frequencies[rows] + 50)
-    )
+    return np.asarray((model.is_a.as_x[rows] + model.is_a.as_y[rows] + 1) / (model.vocabulary.frequencies[rows] + 50))
 
 
 def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array) -> Features:
@@ -83,13 +73,7 @@ def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array
     hyponyms, similar = is_a.reversed_pairs[:3], np.zeros(len(narrower))
     if model.dense:
         similar = _similar_hyponyms(
-            narrower,
-            broader,
-            *hyponyms,
-            is_a.as_x,
-            model.dense.codes,
-            model.dense.scales,
-            *model.dense.typical_cosine,
+            narrower, broader, *hyponyms, is_a.as_x, model.dense.codes, model.dense.scales, *model.dense.typical_cosine
         )
     coordinated = _coordinated_hyponyms(narrower, broader, *hyponyms[:2], *coordination.pairs[:3])
     prior = 3 + 0.003 * model.vocabulary.frequencies[broader]
@@ -123,13 +107,7 @@ def _similar_hyponyms(
 
 @kernel
 def _coordinated_hyponyms(
-    narrower: Array,
-    broader: Array,
-    indptr: Array,
-    hyponyms: Array,
-    starts: Array,
-    partners: Array,
-    counts: Array,
+    narrower: Array, broader: Array, indptr: Array, hyponyms: Array, starts: Array, partners: Array, counts: Array
 ) -> Array:
     """How often X is coordinated with a hyponym of Y."""
     sums = np.zeros(len(narrower))

@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Integer = Any  # in a kernel, a machine integer of any width
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

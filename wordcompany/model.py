@@ -46,9 +46,7 @@ class Model(
     def warm_up(self) -> None:
         """Load kernels and lazy tables now, so that a service's first query is as quick as its tenth."""
         usable = np.flatnonzero(self.default_space.lengths * self.vocabulary.totals)
-        first, second = (
-            (self.index_to_key[row] for row in usable[[len(usable) // 8, -1]]) if len(usable) else "ab"
-        )
+        first, second = (self.index_to_key[row] for row in usable[[len(usable) // 8, -1]]) if len(usable) else "ab"
         for ask in (
             lambda: self.most_similar([first, second], among="all"),
             lambda: self.order_pair(first, second),
@@ -74,7 +72,7 @@ class Model(
         return self.vocabulary.rows
 
     def __len__(self) -> int:
-        return self.file.word_count
+        return len(self.vocabulary.words)
 
     def __contains__(self, word: str) -> bool:
         row = self.vocabulary.find(word)

@@ -90,9 +90,7 @@ class ModelFile:
         array = self.member(name)
         if array.dtype not in (dtype if isinstance(dtype, tuple) else (dtype,)):
             self.refuse(f"{name} has the wrong type, {array.dtype}")
-        if array.ndim != len(shape) or any(
-            n not in (None, m) for n, m in zip(shape, array.shape, strict=True)
-        ):
+        if array.ndim != len(shape) or any(n not in (None, m) for n, m in zip(shape, array.shape, strict=True)):
             self.refuse(f"{name} has the wrong shape, {array.shape}")
         # Small enough that sums of squares stay finite in float32.
         within = within or ((-1e14, 1e14) if array.dtype.kind == "f" else None)

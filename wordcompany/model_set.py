@@ -17,9 +17,7 @@ from wordcompany.query import Result, ResultCount, Word, query
 from wordcompany.ranking import best
 from wordcompany.usage import Alignment
 
-ModelName = Annotated[
-    Word | None, Field(description="A name from /models. By default the first, or the first two.")
-]
+ModelName = Annotated[Word | None, Field(description="A name from /models. By default the first, or the first two.")]
 _FLOOR = 100
 
 
@@ -79,9 +77,7 @@ class ModelSet:
     @query("GET", "/models", {})
     def models(self) -> ModelList:
         """Every model that is served."""
-        return ModelList(
-            models=[NamedModel(name=name, **vars(model.info())) for name, model in self.by_name.items()]
-        )
+        return ModelList(models=[NamedModel(name=name, **vars(model.info())) for name, model in self.by_name.items()])
 
     @query("GET", "/compare", {"word": "cat"}, topn="k")
     def compare(
@@ -104,10 +100,7 @@ class ModelSet:
                 contexts=contexts,
             )
             for name, row, contexts in zip(
-                names,
-                rows,
-                telling_contexts(alignment.contexts, columns, counts[:, columns], topn),
-                strict=True,
+                names, rows, telling_contexts(alignment.contexts, columns, counts[:, columns], topn), strict=True
             )
         ]
         [difference] = alignment.differences(np.array(rows[:1]), np.array(rows[1:]))
@@ -115,19 +108,13 @@ class ModelSet:
         return Comparison(
             word=usages[0].content.word,
             difference=None if np.isnan(difference) else difference,
-            shared_neighbours=[
-                neighbour.word for neighbour in usages[0].neighbours if neighbour.word in second
-            ],
+            shared_neighbours=[neighbour.word for neighbour in usages[0].neighbours if neighbour.word in second],
             usages=usages,
         )
 
     @query("GET", "/compare/words", {"k": 10}, topn="k")
     def differences(
-        self,
-        model1: ModelName = None,
-        model2: ModelName = None,
-        topn: ResultCount = 50,
-        min_frequency: Floor = None,
+        self, model1: ModelName = None, model2: ModelName = None, topn: ResultCount = 50, min_frequency: Floor = None
     ) -> Differences:
         """The words whose usage differs most between two corpora, allowing for frequency and corpus size."""
         names = self._two(model1, model2)
@@ -165,6 +152,4 @@ class ModelSet:
         try:
             return self[name].vocabulary.row(word)
         except UnknownWordError as error:
-            raise UnknownWordError(
-                f"in {name}, {error}", error.word, error.reason, error.suggestions
-            ) from None
+            raise UnknownWordError(f"in {name}, {error}", error.word, error.reason, error.suggestions) from None

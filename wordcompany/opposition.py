@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 _LONGEST_PREFIX, _SHORTEST_STEM = 5, 4
 _SURVEYED_WORDS = 30_000
-_SURE_RATE = (
-    0.05  # a prefix counts as negating in full if this share of its words are set against their stems
-)
+_SURE_RATE = 0.05  # a prefix counts as negating in full if this share of its words are set against their stems
 
 
 class Opposition:
@@ -35,7 +33,7 @@ class Opposition:
         stems = stems.astype(np.int64)
         sureness, opposite = self._main_opposite(row, others)
         reverse = [self._main_opposite(other, np.array([row])) for other in others.tolist()]
-        surenesses, opposites = np.array(reverse).reshape(-1, 2).T
+        surenesses, opposites = (np.array([pair[side][0] for pair in reverse]) for side in (0, 1))
 
         def gain(stand_ins: Array, own_stand_ins: Array) -> tuple[Array, Array]:
             """How much closer the pair gets if a word stands in for the first, and if one does for the second."""
@@ -73,9 +71,7 @@ class Opposition:
     def _negation(self, row: int) -> tuple[float, int]:
         """How surely a word is a negating prefix and a stem, up to 1, and the row of that stem."""
         rates = self._prefix_rates
-        rate, stem = max(
-            ((rates.get(prefix, 0.0), stem) for prefix, stem in self._splits(row)), default=(0, row)
-        )
+        rate, stem = max(((rates.get(prefix, 0.0), stem) for prefix, stem in self._splits(row)), default=(0, row))
         return (min(rate / _SURE_RATE, 1), stem) if rate > _SURE_RATE / 4 else (0, row)
 
     def _splits(self, row: int) -> Iterator[tuple[str, int]]:

@@ -27,9 +27,7 @@ class PatternCounts:
         if not self.patterns:
             file.refuse(f"{name} has no patterns")
         size = file.word_count
-        nothing = SparseRows(
-            np.zeros(size + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.uint32), size
-        )
+        nothing = SparseRows(np.zeros(size + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.uint32), size)
         self.table = file.table(name, size * len(self.patterns)) if self.present else nothing
 
     @cached_property

@@ -12,9 +12,7 @@ from wordcompany.weightings import WEIGHTINGS
 
 Boundary = Literal["sentence", "line", "paragraph", "file"]
 ContextType = Literal["window", "dependency", "dependency-labelled", "dependency-joint"]
-Format = Literal[
-    "auto", "text", "conllu", "vertical", "tagged", "bnc", "wiki", "jsonl", "csv", "tsv", "parquet"
-]
+Format = Literal["auto", "text", "conllu", "vertical", "tagged", "bnc", "wiki", "jsonl", "csv", "tsv", "parquet"]
 Count = Annotated[int, Field(ge=1, lt=2**31)]
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -50,9 +48,9 @@ class CountSettings(BaseModel):
     """The column or key that holds the text, in tables and JSON Lines."""
     columns: str | None = None
     """What the columns of a vertical file hold, such as word,tag,lemma."""
-    annotate: str | None = Field(None, pattern=r"^spacy:.+")
+    annotate: str | None = Field(default=None, pattern=r"^spacy:.+")
     """Tag, lemmatise and parse raw text first: spacy:MODEL."""
-    language: str = Field("en", pattern=r"^[a-z]{2,3}$")
+    language: str = Field(default="en", pattern=r"^[a-z]{2,3}$")
     """The code that picks the lemmatiser, stop list and patterns."""
     tokens: Literal["words", "whitespace"] = "words"
     """Split text into runs of letters and digits, or at white space only."""
@@ -64,7 +62,7 @@ class CountSettings(BaseModel):
     """Words left out of contexts: auto, none or a file."""
     targets: Literal["all", "content"] = "all"
     """Whether stop words get rows."""
-    pos: str | None = Field(None, pattern=r"^[nvarpcx](, ?[nvarpcx])*$")
+    pos: str | None = Field(default=None, pattern=r"^[nvarpcx](, ?[nvarpcx])*$")
     """With tags, the parts of speech that get rows, such as n,v."""
     phrases: str = "none"
     """Count phrases as one word: none, auto (strong collocations) or a file of terms."""
@@ -72,7 +70,7 @@ class CountSettings(BaseModel):
     """With tags, count names word by word, keep them whole, or leave them out."""
     context_type: ContextType = "window"
     """Words nearby, or one of three kinds of dependency context."""
-    window: int = Field(5, ge=1, le=limits.MAX_WINDOW)
+    window: int = Field(default=5, ge=1, le=limits.MAX_WINDOW)
     """Words on each side."""
     boundary: Boundary = "line"
     """What a window never crosses."""
@@ -88,7 +86,7 @@ class CountSettings(BaseModel):
     """Count is-a and coordination patterns."""
     pattern_file: str | None = None
     """Patterns to use in place of the language's own."""
-    examples: int = Field(0, ge=0, le=limits.MAX_EXAMPLES)
+    examples: int = Field(default=0, ge=0, le=limits.MAX_EXAMPLES)
     """Keep up to N corpus sentences a word. The model then carries the corpus's text."""
 
     @field_validator("encoding")
@@ -108,23 +106,23 @@ class Settings(CountSettings):
     """The paper's experiment or the lecture's dependency model; other options override it."""
     min_pair_count: Count = 1
     """Drop rarer pairs, after totals and content scores are taken."""
-    weighting: str = Field("ppmi", json_schema_extra={"enum": list(WEIGHTINGS)})
+    weighting: str = Field(default="ppmi", json_schema_extra={"enum": list(WEIGHTINGS)})
     """How counts become weights."""
-    smoothing: float = Field(0.75, gt=0, le=1)
+    smoothing: float = Field(default=0.75, gt=0, le=1)
     """In pmi, ppmi and lmi, p(c) is proportional to n(c) to this power. With --marginals tokens: 1."""
-    shift: float = Field(1, ge=1e-6, le=1e6)
+    shift: float = Field(default=1, ge=1e-6, le=1e6)
     """Its logarithm is subtracted in pmi, ppmi and lmi."""
-    log_base: float = Field(math.e, gt=1.001)
+    log_base: float = Field(default=math.e, gt=1.001)
     """The base of logarithms in weights: a number, or e."""
     marginals: Literal["pairs", "tokens"] = "pairs"
     """Weigh against the totals of pairs, or against token frequencies."""
     reduce: Literal["svd", "nmf", "none"] = "svd"
     """A dense space beside the sparse one. Unless it is asked for, a tiny corpus gets none."""
-    dimensions: int | None = Field(None, ge=1, le=limits.MAX_DIMENSIONS)
+    dimensions: int | None = Field(default=None, ge=1, le=limits.MAX_DIMENSIONS)
     """The size of the dense space; by default it grows with the corpus."""
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     """Seeds the reduction."""
-    credit: str | None = Field(None, max_length=2_000)
+    credit: str | None = Field(default=None, max_length=2_000)
     """The corpus's source and licence, shown with the model."""
 
     @field_validator("weighting")

@@ -55,9 +55,7 @@ class Space(ABC):
                 f"{measure} makes no sense for negative values, and this query in the {self.name} space has "
                 "some: use cosine, or the sparse space with ppmi weights"
             )
-        size = (
-            np.sqrt(np.square(vector, dtype=float).sum()) if overlap == PRODUCT else vector.sum(dtype=float)
-        )
+        size = np.sqrt(np.square(vector, dtype=float).sum()) if overlap == PRODUCT else vector.sum(dtype=float)
         sizes = sizes[:rows] if isinstance(rows, int) else sizes[rows]
         return score(self.overlaps(vector, rows, overlap), max(size, 1e-100), np.maximum(sizes, 1e-100))
 

@@ -115,11 +115,7 @@ def _shared_cells(indptr: Array, indices: Array, data: Array, first: int, second
 
 @kernel
 def _merge_columns(indptr: Array, indices: Array, data: Array, run: int) -> tuple[Array, Array, Array]:
-    starts, columns, sums = (
-        np.zeros(len(indptr), np.int64),
-        np.empty(len(data), np.int32),
-        np.zeros_like(data),
-    )
+    starts, columns, sums = (np.zeros(len(indptr), np.int64), np.empty(len(data), np.int32), np.zeros_like(data))
     size = 0
     for row in range(len(indptr) - 1):
         for cell in range(indptr[row], indptr[row + 1]):

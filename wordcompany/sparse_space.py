@@ -40,9 +40,7 @@ class SparseSpace(Space):
         threads = min(indptr[rows] // _CELLS_PER_THREAD, _MOST_THREADS)
         if threads < 2:
             return _overlaps(*arrays, np.arange(rows), vector, kind)
-        shares = np.split(
-            np.arange(rows), indptr.searchsorted(np.arange(1, threads) * indptr[rows] // threads)
-        )
+        shares = np.split(np.arange(rows), indptr.searchsorted(np.arange(1, threads) * indptr[rows] // threads))
         with ThreadPoolExecutor(threads - 1) as pool:
             others = pool.map(lambda share: _overlaps(*arrays, share, vector, kind), shares[1:])
             return np.concatenate([_overlaps(*arrays, shares[0], vector, kind), *others])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wordcompany.kernel import Array, kernel, load_eight_bytes, prefetch
+from wordcompany.kernel import Array, Integer, kernel, load_eight_bytes, prefetch
 
 _NEWLINE = 10
 _PADDING = 8  # strings are read eight bytes at a time
@@ -90,7 +90,7 @@ class StringTable:
 
 
 @kernel
-def _chunk(data: Array, start: int, length: int) -> np.uint64:
+def _chunk(data: Array, start: Integer, length: Integer) -> np.uint64:
     """Up to eight bytes as a number."""
     unused = np.uint64(64 - 8 * min(length, 8))
     return np.uint64(load_eight_bytes(data, start) << unused >> unused)
@@ -112,9 +112,7 @@ def _move_slots(old: Array, new: Array) -> None:
 
 
 @kernel
-def _add(
-    data: Array, spans: Array, numbers: Array, slots: Array, text: Array, offsets: Array, size: int
-) -> int:
+def _add(data: Array, spans: Array, numbers: Array, slots: Array, text: Array, offsets: Array, size: int) -> int:
     # A string under eight bytes is its own key, so most words need no comparison of text.
     keys = np.empty(len(spans) + 8, np.uint64)
     for index in range(len(spans)):
@@ -143,9 +141,7 @@ def _add(
                 same = offsets[slots[slot, 1] + np.uint64(1)] - known - 1 == length
                 step = 0
                 while same and step < length:
-                    same = _chunk(data, start + step, length - step) == _chunk(
-                        text, known + step, length - step
-                    )
+                    same = _chunk(data, start + step, length - step) == _chunk(text, known + step, length - step)
                     step += 8
                 if same:
                     break

@@ -33,9 +33,7 @@ def tabulate(answer: Result) -> tuple[list[str], list[Record]]:
         records = [
             record
             for item in answer.results
-            for record in (
-                _records(item.result) if item.result else [{"error": item.error and item.error.detail}]
-            )
+            for record in (_records(item.result) if item.result else [{"error": item.error and item.error.detail}])
         ]
         columns = dict.fromkeys(column for record in records for column in record if column != "error")
         return [*columns, "error"], records
@@ -63,8 +61,7 @@ def _records(entry: Result) -> Iterator[Record]:
         return
     for inner in getattr(entry, listed[0]):
         yield own | {
-            f"{listed[0].removesuffix('s')}_{name}" if name in own else name: _cell(value)
-            for name, value in inner
+            f"{listed[0].removesuffix('s')}_{name}" if name in own else name: _cell(value) for name, value in inner
         }
 
 

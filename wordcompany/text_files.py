@@ -37,6 +37,7 @@ def opened(location: str) -> Iterator[IO[bytes]]:
         from compression.zstd import ZstdError
     else:
         from backports.zstd import ZstdError
+    unreadable: tuple[type[Exception], ...] = (*_UNREADABLE, ZstdError)
     try:
         with ExitStack() as stack:
             if location == STANDARD_INPUT:
@@ -49,7 +50,7 @@ def opened(location: str) -> Iterator[IO[bytes]]:
             if compression := fsspec.utils.infer_compression(location):
                 file = stack.enter_context(fsspec.compression.compr[compression](file, mode="rb"))
             yield file
-    except (*_UNREADABLE, ZstdError) as error:
+    except unreadable as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {display_name(location)}: {cause}") from None
 

@@ -17,7 +17,7 @@ from wordcompany.characters import (
     WIDE_STOP,
     character_roles,
 )
-from wordcompany.kernel import Array, kernel
+from wordcompany.kernel import Array, Integer, kernel
 from wordcompany.settings import CountSettings
 from wordcompany.string_table import StringTable, line_spans, padded
 
@@ -68,9 +68,9 @@ def _without_false_stops(ids: Array) -> Array:
 
 
 @kernel
-def _character(data: Array, at: int, roles: Array) -> tuple[int, int]:
+def _character(data: Array, at: Integer, roles: Array) -> tuple[Integer, Integer]:
     """The role of the character that starts at a byte, and where the next one starts."""
-    code = np.int64(data[np.uint64(at)])
+    code: Integer = np.int64(data[np.uint64(at)])
     if code < 0x80:
         return np.int64(roles[np.uint64(code)]), at + 1
     width = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
@@ -91,9 +91,7 @@ def _are_words(data: Array, spans: Array, roles: Array) -> Array:
 
 
 @kernel
-def _find_tokens(
-    data: Array, size: int, roles: Array, by_whitespace: bool, english: bool, spans: Array
-) -> int:
+def _find_tokens(data: Array, size: int, roles: Array, by_whitespace: bool, english: bool, spans: Array) -> int:
     """Write the start and length of each token to `spans`. A boundary is its id, with length 0."""
     found = at = 0
     sentence_ends = False

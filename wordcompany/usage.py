@@ -18,9 +18,7 @@ class Alignment:
             raise InvalidQueryError("the two models share no contexts: build both with the same settings")
         numbers = {context: number for number, context in enumerate(self.contexts)}
         # Contexts that one model lacks all go to one spare column, which is not read.
-        self._columns = [
-            np.array([numbers.get(name, len(numbers)) for name in m.contexts]) for m in self._models
-        ]
+        self._columns = [np.array([numbers.get(name, len(numbers)) for name in m.contexts]) for m in self._models]
 
     def counts(self, *rows: int) -> Array:
         """A word's row in each model, over the shared contexts."""
@@ -78,7 +76,5 @@ def _differences(
         total = first + second
         if first and second and total > freedom + 1:
             chi_square = total * (1 - overlap * total / (first * second))
-            differences[place] = min(
-                max((chi_square - freedom - 2 * np.sqrt(2 * freedom)) / (total - freedom), 0), 1
-            )
+            differences[place] = min(max((chi_square - freedom - 2 * np.sqrt(2 * freedom)) / (total - freedom), 0), 1)
     return differences

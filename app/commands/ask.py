@@ -24,10 +24,7 @@ def _asking(command: Function) -> Function:
         click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
         json_option,
         click.option(
-            "--file",
-            "-f",
-            metavar="FILE",
-            help="Read the words from a file; - or no words for standard input.",
+            "--file", "-f", metavar="FILE", help="Read the words from a file; - or no words for standard input."
         ),
         click.argument("words", nargs=-1),
         model_argument,
@@ -55,26 +52,19 @@ def similar(
 @click.command()
 @_asking
 @click.option("--top", default=5, show_default=True, help="How many contexts to list.")
-def content(
-    model_path: str, words: tuple[str, ...], file: str | None, as_json: bool, as_csv: bool, top: int
-) -> None:
+def content(model_path: str, words: tuple[str, ...], file: str | None, as_json: bool, as_csv: bool, top: int) -> None:
     """Show the semantic content of each word."""
     model = open_model(model_path)
     answers = _ask(lambda some: model.content_batch(some, top), _words(words, file))
     _show(
-        answers,
-        ["word", "frequency", "self_information", "kl_divergence", "percentile", "contexts"],
-        as_json,
-        as_csv,
+        answers, ["word", "frequency", "self_information", "kl_divergence", "percentile", "contexts"], as_json, as_csv
     )
 
 
 @click.command()
 @_asking
 @click.option("--method", default="combined", type=click.Choice(list(ORDER_MEASURES)))
-def order(
-    model_path: str, words: tuple[str, ...], file: str | None, as_json: bool, as_csv: bool, method: str
-) -> None:
+def order(model_path: str, words: tuple[str, ...], file: str | None, as_json: bool, as_csv: bool, method: str) -> None:
     """Say which of two words is the hypernym. A file holds one pair a line."""
     model, (given, source) = open_model(model_path), _split(words, file)
     if len(given) % 2:
@@ -90,9 +80,7 @@ def _split(words: Sequence[str], file: str | None) -> tuple[list[str], str | Non
     if not words and not file and sys.stdin.isatty():
         raise click.UsageError("give some words, or --file")
     from_input = STANDARD_INPUT in words or not words
-    return [word for word in words if word != STANDARD_INPUT], file or (
-        STANDARD_INPUT if from_input else None
-    )
+    return [word for word in words if word != STANDARD_INPUT], file or (STANDARD_INPUT if from_input else None)
 
 
 def _words(words: Sequence[str], file: str | None) -> list[str]:
@@ -103,9 +91,7 @@ def _words(words: Sequence[str], file: str | None) -> list[str]:
 def _ask(batch: Callable[[list[Any]], Batch[Any]], items: list[Any]) -> Batch[Any]:
     if not items:
         raise click.ClickException("the list holds no words")
-    whole, *rest = (
-        batch(items[first : first + _ITEMS_AT_ONCE]) for first in range(0, len(items), _ITEMS_AT_ONCE)
-    )
+    whole, *rest = (batch(items[first : first + _ITEMS_AT_ONCE]) for first in range(0, len(items), _ITEMS_AT_ONCE))
     whole.results += [item for part in rest for item in part.results]
     return whole
 

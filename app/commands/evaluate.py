@@ -12,13 +12,9 @@ from wordcompany import evaluation
 @model_argument
 @click.argument("datasets", nargs=-1, required=True)
 @click.option("--spelling-map", metavar="FILE", help="Two columns: a set's spelling, and the corpus's.")
-@click.option(
-    "--errors", default=0, type=click.IntRange(0), metavar="N", help="List N errors, with their contexts."
-)
+@click.option("--errors", default=0, type=click.IntRange(0), metavar="N", help="List N errors, with their contexts.")
 @json_option
-def evaluate(
-    model_path: str, datasets: tuple[str, ...], spelling_map: str | None, errors: int, as_json: bool
-) -> None:
+def evaluate(model_path: str, datasets: tuple[str, ...], spelling_map: str | None, errors: int, as_json: bool) -> None:
     """Score a model on hypernym, similarity, antonym and multiple-choice synonym sets."""
     spelling = evaluation.read_spelling_map(spelling_map) if spelling_map else {}
     sets, model = list(map(evaluation.read_dataset, datasets)), open_model(model_path)
@@ -43,9 +39,6 @@ def evaluate(
         for mistake in report.errors:
             click.echo()
             print_table(
-                [
-                    ("error:", " / ".join(mistake.words)),
-                    *((f"  {w}", " ".join(c)) for w, c in mistake.contexts.items()),
-                ]
+                [("error:", " / ".join(mistake.words)), *((f"  {w}", " ".join(c)) for w, c in mistake.contexts.items())]
             )
         click.echo()

@@ -13,9 +13,7 @@ from wordcompany.queries.base import SpaceName
 @model_argument
 @click.option("--to", required=True, type=click.Choice(list(exporting.FORMATS)))
 @click.option("-o", "--output", required=True, metavar="FILE")
-@click.option(
-    "--space", type=click.Choice(get_args(SpaceName)), help="[default: dense for word2vec, otherwise sparse]"
-)
+@click.option("--space", type=click.Choice(get_args(SpaceName)), help="[default: dense for word2vec, otherwise sparse]")
 def export(model_path: str, to: str, output: str, space: str | None) -> None:
     """Write a model's vectors for other tools."""
     written = exporting.export(open_model(model_path), to, output, space)

@@ -24,6 +24,4 @@ def info(model_path: str, verify: bool, as_json: bool) -> None:
     for group in ("corpus", "settings"):
         facts |= {f"{group}.{name}": value for name, value in facts.pop(group).items()}
     facts |= {"checksums": "all match"} if verify else {}
-    print_table(
-        (name, ", ".join(value) if isinstance(value, list) else str(value)) for name, value in facts.items()
-    )
+    print_table((name, ", ".join(value) if isinstance(value, list) else str(value)) for name, value in facts.items())

@@ -22,9 +22,7 @@ _SHUTDOWN_SECONDS = 30
     "--workers", default=1, type=click.IntRange(1), show_default=True, help="Processes; they share the model."
 )
 @click.option("--cors-origins", metavar="URL,...", help="Web origins that may call the API.  [default: none]")
-@click.option(
-    "--queue", metavar="N", help="Queries that may wait in a worker before it answers 503.  [default: 128]"
-)
+@click.option("--queue", metavar="N", help="Queries that may wait in a worker before it answers 503.  [default: 128]")
 @click.option("--access-log/--no-access-log", default=None, help="Log each request.  [default: on]")
 def serve(models: tuple[str, ...], host: str, port: int, workers: int, **options: object) -> None:
     """Serve models over HTTP, with an explorer page. With no model: WORDCOMPANY_MODEL, or the demo."""

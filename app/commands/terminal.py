@@ -30,10 +30,7 @@ def print_table(rows: Iterable[Sequence[Any]]) -> None:
     table = [[(_text(cell), isinstance(cell, int | float)) for cell in row] for row in rows]
     widths = [max(len(text) for text, _ in column) for column in zip(*table, strict=True)]
     for row in table:
-        cells = (
-            text.rjust(n) if numeric else text.ljust(n)
-            for (text, numeric), n in zip(row, widths, strict=True)
-        )
+        cells = (text.rjust(n) if numeric else text.ljust(n) for (text, numeric), n in zip(row, widths, strict=True))
         click.echo("  ".join(cells).rstrip())
 
 

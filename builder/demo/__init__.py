@@ -33,9 +33,7 @@ def demo_path() -> Path:
                 print("Compiling the demo model. This happens once.", file=sys.stderr)
                 _compile(path)
     except OSError as error:
-        raise BuildError(
-            f"cannot write the demo to {path}: {error.strerror}; set WORDCOMPANY_CACHE"
-        ) from None
+        raise BuildError(f"cannot write the demo to {path}: {error.strerror}; set WORDCOMPANY_CACHE") from None
     return path
 
 

@@ -43,9 +43,7 @@ def read_chunks(sources: Sequence[Source], settings: CountSettings, job: Job) ->
         elif settings.annotate:
             yield from spacy_annotation.annotated_chunks(_raw_text(group, settings, job), settings)
         else:
-            yield from (
-                partial(tokenise, block, settings) for block in joined(_raw_text(group, settings, job))
-            )
+            yield from (partial(tokenise, block, settings) for block in joined(_raw_text(group, settings, job)))
 
 
 def _raw_text(sources: Iterable[Source], settings: CountSettings, job: Job) -> Iterator[bytes]:

@@ -26,9 +26,7 @@ _TAGS = {
     r"W(?:P\$?|RB)|ADD|AFX|GW|AT[01]?|AV[PQ]|CRD|ORD|DPS|D[ABD]\w*|ITJ|TO0|UNC|ZZ\d|APPGE|BCL|GE|M[CF]\w*",
 }
 # PRP is a pronoun in Penn and a preposition in CLAWS 5; MD is a modal in Penn and an ordinal in CLAWS 7.
-_PRONOUN = re.compile(
-    r"i|me|you|ya|he|him|she|hers?|it|we|us|they|them|one|'s|'em|\w+sel(f|ves)|\w+rs|mine|his"
-)
+_PRONOUN = re.compile(r"i|me|you|ya|he|him|she|hers?|it|we|us|they|them|one|'s|'em|\w+sel(f|ves)|\w+rs|mine|his")
 _ORDINAL = re.compile(r"first|second|third|next|last|\w+th|\d\w+")
 _UNINFLECTED = re.compile(r"PROPN|NN[P01]?|NNPS|NP\w*|V[BV]P?|VV[BI0]|JJ|AJ0|RB|AV0|RR")
 
@@ -55,9 +53,7 @@ def relation_of(label: str) -> int:
 @cache
 def _read_tag(tag: str) -> tuple[str, bool]:
     """The coarse part of speech, and whether the tag says that the form is its own lemma."""
-    tag = (
-        re.sub(r"(?<=\w)[-|/+].*", "", tag.upper()) if tag[:1] != "-" else tag
-    )  # NN1-VVB: the likelier is first
+    tag = re.sub(r"(?<=\w)[-|/+].*", "", tag.upper()) if tag[:1] != "-" else tag  # NN1-VVB: the likelier is first
     coarse = next((coarse for coarse, tags in _TAGS.items() if re.fullmatch(tags, tag)), UNKNOWN_TAG)
     return coarse, bool(_UNINFLECTED.fullmatch(tag))
 
@@ -72,9 +68,7 @@ def tagged_type(form: str, lemma: str, tag: str) -> str:
     return f"{' '.join(form.split()) or '_'}\t{' '.join(lemma.split())}\t{coarse}"
 
 
-def as_tokens(
-    ids: Array, types: Sequence[str], heads: Array | None = None, relations: Array | None = None
-) -> Tokens:
+def as_tokens(ids: Array, types: Sequence[str], heads: Array | None = None, relations: Array | None = None) -> Tokens:
     """`types` spells the ids from FIRST_TOKEN on."""
     return Tokens(ids.astype(np.int32), pack_strings([""] * FIRST_TOKEN + list(types)), heads, relations)
 
@@ -90,9 +84,7 @@ class TokenList:
         self.ids.append(self._numbers.setdefault((form, lemma, tag), FIRST_TOKEN + len(self._numbers)))
 
     def tokens(self, heads: Array | None = None, relations: Array | None = None) -> Tokens:
-        return as_tokens(
-            np.array(self.ids), [tagged_type(*token) for token in self._numbers], heads, relations
-        )
+        return as_tokens(np.array(self.ids), [tagged_type(*token) for token in self._numbers], heads, relations)
 
     def untagged(self) -> Tokens:
         return as_tokens(np.array(self.ids), [form for form, _, _ in self._numbers])

@@ -53,9 +53,7 @@ class _Document:
     def _end(self, name: str) -> None:
         self._depth -= 1
         if self._word is not None and name in ("w", "c"):
-            self.found.add(
-                self._form, self._word.get("hw", ""), self._word.get("c5") or self._word.get("pos", "")
-            )
+            self.found.add(self._form, self._word.get("hw", ""), self._word.get("c5") or self._word.get("pos", ""))
             self._word = None
         elif name in _BOUNDARIES:
             self.found.ids.append(_BOUNDARIES[name])

@@ -31,13 +31,9 @@ def read_conllu(source: Source, settings: CountSettings) -> Iterator[Chunk]:
 
 
 def read_vertical(source: Source, settings: CountSettings) -> Iterator[Chunk]:
-    names = [
-        _SYNONYMS.get(name, name) for name in re.split(r"\s*,\s*", (settings.columns or _VERTICAL).lower())
-    ]
+    names = [_SYNONYMS.get(name, name) for name in re.split(r"\s*,\s*", (settings.columns or _VERTICAL).lower())]
     if "word" not in names or not set(names) <= {"word", "tag", "lemma", "id", "head", "deprel", "-"}:
-        raise SettingsError(
-            "--columns: name word, and any of tag, lemma, id, head and deprel; - skips a column"
-        )
+        raise SettingsError("--columns: name word, and any of tag, lemma, id, head and deprel; - skips a column")
     for block in read_blocks(source, settings, [b"</s>\n", b"\n\n", b"\n"]):
         yield partial(_vertical, block, names, settings)
 
@@ -109,18 +105,11 @@ def _tokens(grid: _Grid, kinds: Array, names: Sequence[str], unescape: Callable[
     grid.lines = np.flatnonzero(kinds == _TOKEN)
     ids = kinds[kinds != _NOTHING]
     places = np.flatnonzero(ids == _TOKEN)
-    columns = {
-        name: grid.column(names.index(name)) for name in ("word", "lemma", "tag", "fine tag") if name in names
-    }
+    columns = {name: grid.column(names.index(name)) for name in ("word", "lemma", "tag", "fine tag") if name in names}
     distinct = first = np.zeros(len(places), np.int64)
     for numbers, spellings in columns.values():
-        _, first, distinct = np.unique(
-            distinct * len(spellings) + numbers, return_index=True, return_inverse=True
-        )
-    cells = {
-        name: [spellings[n] for n in numbers[first].tolist()]
-        for name, (numbers, spellings) in columns.items()
-    }
+        _, first, distinct = np.unique(distinct * len(spellings) + numbers, return_index=True, return_inverse=True)
+    cells = {name: [spellings[n] for n in numbers[first].tolist()] for name, (numbers, spellings) in columns.items()}
     ids[places] = FIRST_TOKEN + distinct
     if "tag" not in cells:
         return as_tokens(ids, [" ".join(unescape(word).split()) or "_" for word in cells["word"]])
@@ -141,13 +130,9 @@ def _parse(grid: _Grid, ids: Array, places: Array, names: Sequence[str]) -> tupl
     sentences = np.cumsum(ids < FIRST_TOKEN)[places]
     own = np.arange(len(places)) - sentences.searchsorted(sentences) + 1
     if "id" in names:
-        grid.require(
-            grid.read(names.index("id"), number) == own, "token ids must count from 1 in each sentence"
-        )
+        grid.require(grid.read(names.index("id"), number) == own, "token ids must count from 1 in each sentence")
     head = grid.read(names.index("head"), number)
-    grid.require(
-        (head >= 0) & (head <= np.bincount(sentences)[sentences]), "the head is no token of this sentence"
-    )
+    grid.require((head >= 0) & (head <= np.bincount(sentences)[sentences]), "the head is no token of this sentence")
     if not head.any():
         return None, None
     heads, relations = np.zeros(len(ids), np.int32), np.zeros(len(ids), np.uint8)

@@ -28,9 +28,7 @@ def _short(texts: Iterable[bytes]) -> Iterator[bytes]:
         start = 0
         while len(text) - start > _CHUNK_BYTES:
             if not (cut := last_end(text[start : start + _CHUNK_BYTES], (b"\0", *BETWEEN_WORDS))):
-                raise InputError(
-                    f"--annotate: text with no space runs past the limit of {_CHUNK_BYTES:,} bytes"
-                )
+                raise InputError(f"--annotate: text with no space runs past the limit of {_CHUNK_BYTES:,} bytes")
             yield text[start : start + cut]
             start += cut
         yield text[start:]
@@ -46,9 +44,7 @@ def _pipeline(annotate: str, entities: bool) -> Any:
     try:
         return spacy.load(name, exclude=[] if entities else ["ner"])
     except (OSError, ImportError):
-        raise SettingsError(
-            f"--annotate: spaCy cannot load {name}; run: python -m spacy download {name}"
-        ) from None
+        raise SettingsError(f"--annotate: spaCy cannot load {name}; run: python -m spacy download {name}") from None
 
 
 def _annotate(text: bytes, settings: CountSettings) -> Tokens:
@@ -79,8 +75,4 @@ def _annotate(text: bytes, settings: CountSettings) -> Tokens:
                 end(FILE if "\0" in gap else PARAGRAPH if gap.count("\n") > 1 else LINE)
     if not tagged:  # a pipeline such as blank:zh only finds the words
         return found.untagged()
-    return (
-        found.tokens(np.array(heads, np.int32), np.array(relations, np.uint8))
-        if any(heads)
-        else found.tokens()
-    )
+    return found.tokens(np.array(heads, np.int32), np.array(relations, np.uint8)) if any(heads) else found.tokens()

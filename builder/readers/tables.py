@@ -21,9 +21,7 @@ _NO_DELIMITER = "\x1f"
 
 
 def read_json_lines(source: Source, settings: CountSettings, job: Job) -> Iterator[bytes]:
-    return (
-        json_texts(block, settings.text_field or _DEFAULT_FIELD) for block in read_blocks(source, settings)
-    )
+    return (json_texts(block, settings.text_field or _DEFAULT_FIELD) for block in read_blocks(source, settings))
 
 
 def json_texts(block: Block, field: str) -> bytes:
@@ -72,11 +70,7 @@ def read_delimited(source: Source, settings: CountSettings, job: Job) -> Iterato
 def _find_header(lines: Sequence[str], field: str, start: Block) -> tuple[int, str, list[str], int]:
     """How many lines run to the end of the header, its delimiter, its cells, and which holds the text."""
     readings = [
-        (
-            number + 1,
-            delimiter,
-            next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True)),
-        )
+        (number + 1, delimiter, next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True)))
         for number, line in enumerate(lines)
         for delimiter in (_NO_DELIMITER, ",", ";", "\t", "|")
     ]

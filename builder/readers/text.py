@@ -59,7 +59,5 @@ def _hard_wrapped(lines: list[str]) -> bool:
     widths = sorted(len(line) for line in lines if line)
     if len(widths) < 3 or not 30 <= (width := widths[len(widths) * 9 // 10]) <= 132:
         return False
-    run_on = sum(
-        len(line) > 0.7 * width and line[-1] not in '.!?"”' for line, after in pairwise(lines) if after
-    )
+    run_on = sum(len(line) > 0.7 * width and line[-1] not in '.!?"”' for line, after in pairwise(lines) if after)
     return run_on > 0.4 * len(widths) and any("." in line for line in lines)

@@ -25,16 +25,12 @@ def _tokens(block: Block) -> Tokens:
     ids, types, _, _ = tokenise(text, CountSettings(tokens="whitespace"))
     spellings = unpack_strings(types)
     tagged = []
-    for spelling, count in list(zip(spellings, np.bincount(ids, minlength=len(spellings)), strict=True))[
-        FIRST_TOKEN:
-    ]:
+    for spelling, count in list(zip(spellings, np.bincount(ids, minlength=len(spellings)), strict=True))[FIRST_TOKEN:]:
         form, separator, tag = spelling.rpartition("_")
         if not separator and spelling.endswith("."):  # the first part of a token with spaces: U. S._NNP
             form, tag = spelling, "X"
         elif count and not (separator and tag):
             found = re.search(rb"(?<!\S)%b(?!\S)" % re.escape(spelling.encode()), text)
-            raise block.fault(
-                text.count(b"\n", 0, found.start() if found else 0), f"{spelling[:40]!r} has no _TAG"
-            )
+            raise block.fault(text.count(b"\n", 0, found.start() if found else 0), f"{spelling[:40]!r} has no _TAG")
         tagged.append(tagged_type(form, "", tag))
     return as_tokens(ids, tagged)

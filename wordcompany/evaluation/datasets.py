@@ -75,6 +75,10 @@ def _number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def _is_number(cell: str) -> bool:
+    return _number(cell) is not None
+
+
 def _has_header(rows: list[Row]) -> bool:
     first, below = [cell.lower() for cell in rows[0].cells], rows[1:]
     if _WORD_HEADING.fullmatch(first[1]) or set(first[:2]) <= _NARROWER | _BROADER:
@@ -82,12 +86,10 @@ def _has_header(rows: list[Row]) -> bool:
     if len(first) > 3 and _ANSWER & set(first[1:]) and first[0] in ("question", "word", "target", "stem"):
         return True
     for column in range(2, len(first) if below else 0):
-        for is_value in (
-            lambda cell: _number(cell) is not None,
-            lambda cell: cell in _RELATIONS | _OPPOSITION,
-        ):
-            if all(is_value(row.cells[column].lower()) for row in below) and not is_value(first[column]):
-                return not any(_number(cell) is not None for cell in first[2:])
+        for is_value in (_is_number, (_RELATIONS | _OPPOSITION).__contains__):
+            values = sum(is_value(row.cells[column].lower()) for row in below)
+            if values == len(below) and not is_value(first[column]):
+                return not any(map(_is_number, first[2:]))
     return False
 
 
@@ -100,30 +102,17 @@ def _gold_values(path: str | Path, header: list[str], rows: list[Row]) -> tuple[
         labels = {cell.removesuffix(".0") for cell in column}
         if labels <= set(_OPPOSITION):
             return "antonymy", [_OPPOSITION[cell] for cell in column]
-        named = (
-            any(_RELATIONS.get(label) == HYPERNYM and len(label) > 2 for label in labels)
-            and len(labels) <= 12
-        )
+        named = any(_RELATIONS.get(label) == HYPERNYM and len(label) > 2 for label in labels) and len(labels) <= 12
         if column is columns[0] and (labels <= set(_RELATIONS) or (named and len(columns) < 3)):
             if header and header[2].startswith("antonym"):
                 return "antonymy", [_RELATIONS.get(cell, 0) for cell in column]
             return "ordering", [_RELATIONS.get(cell.removesuffix(".0"), UNRELATED) for cell in column]
-    numeric = [
-        place
-        for place, column in enumerate(columns)
-        if 2 * sum(_number(c) is not None for c in column) > len(rows)
-    ]
-    if (
-        len(columns) >= 2
-        and not rated
-        and (not numeric or (numeric == [len(columns) - 1] and len(columns) > 2))
-    ):
+    numeric = [place for place, column in enumerate(columns) if 2 * sum(map(_is_number, column)) > len(rows)]
+    if len(columns) >= 2 and not rated and (not numeric or (numeric == [len(columns) - 1] and len(columns) > 2)):
         return "synonyms", [_question(path, header, row)[1] for row in rows]
     if len(rated or numeric) != 1 and not (rated and rated[0] in numeric):
         cause = (
-            "several columns hold numbers"
-            if numeric
-            else f"the third column holds labels such as {columns[0][0]!r}"
+            "several columns hold numbers" if numeric else f"the third column holds labels such as {columns[0][0]!r}"
         )
         raise InputError(
             f"{path} is ambiguous: {cause}. Head the ratings 'score', or label pairs 1 and 0, hyper and other, "

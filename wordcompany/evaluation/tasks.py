@@ -7,14 +7,7 @@ import numpy as np
 
 from wordcompany.errors import InputError
 from wordcompany.evaluation.datasets import HYPERNYM, REVERSED, Dataset, Item
-from wordcompany.evaluation.statistics import (
-    BASELINE,
-    Score,
-    accuracies,
-    area_under_curve,
-    bootstrapped,
-    spearman,
-)
+from wordcompany.evaluation.statistics import BASELINE, Score, accuracies, area_under_curve, bootstrapped, spearman
 from wordcompany.generality import ORDER_MEASURES
 from wordcompany.kernel import Array
 from wordcompany.measures import MEASURES, PRODUCT
@@ -54,11 +47,7 @@ def evaluate(
     items = dataset.items
     tasks: dict[str, list[Item]] = {dataset.kind: items}
     if dataset.kind == "ordering":
-        pairs = [
-            Item(item.words[:: int(item.gold)], HYPERNYM)
-            for item in items
-            if item.gold in (HYPERNYM, REVERSED)
-        ]
+        pairs = [Item(item.words[:: int(item.gold)], HYPERNYM) for item in items if item.gold in (HYPERNYM, REVERSED)]
         tasks = {"ordering": list(dict.fromkeys(pairs))} if pairs else {}
         tasks |= {"detection": items} if any(item.gold != HYPERNYM for item in items) else {}
     reports = []
@@ -68,22 +57,13 @@ def evaluate(
             raise InputError(f"the model knows the words of none of the {len(own):,} items in {dataset.name}")
         metric, scores, wrong = _TASKS[task](model, known)
         mistakes = [
-            Mistake(
-                words=list(words), contexts={w: [c.context for c in model.content(w).contexts] for w in words}
-            )
+            Mistake(words=list(words), contexts={w: [c.context for c in model.content(w).contexts] for w in words})
             for words in wrong[:errors]
         ]
         sizes = {"items": len(own), "covered": len(known), "coverage": len(known) / len(own)}
         reports.append(
             Report.model_validate(
-                {
-                    "dataset": dataset.name,
-                    "task": task,
-                    "metric": metric,
-                    "scores": scores,
-                    "errors": mistakes,
-                    **sizes,
-                }
+                {"dataset": dataset.name, "task": task, "metric": metric, "scores": scores, "errors": mistakes, **sizes}
             )
         )
     return reports
@@ -130,9 +110,7 @@ def _detection(model: Model, items: list[Item]) -> _Outcome:
     """Whether the first word is a kind of the second."""
     gold = np.array([item.gold == HYPERNYM for item in items])
     answers = [(model.order_pair(*item.words), item.words[1]) for item in items]
-    said = np.array(
-        [answer.is_a_probability > 0.5 and answer.hypernym == second for answer, second in answers]
-    )
+    said = np.array([answer.is_a_probability > 0.5 and answer.hypernym == second for answer, second in answers])
     right = {"combined": said == gold, BASELINE: np.less(*_pair_frequencies(model, items)) == gold}
     return "accuracy", accuracies(right), _wrong(items, right["combined"])
 
@@ -142,9 +120,7 @@ def _closeness(model: Model, items: list[Item]) -> dict[str, list[Array]]:
     rows, closeness = [_rows(model, item) for item in items], {}
     for space in dict.fromkeys((model.default_space, model.sparse)):
         for name, measure in MEASURES.items():
-            if name == "cosine" or (
-                space is model.sparse and (measure.overlap == PRODUCT or space.sums is not None)
-            ):
+            if name == "cosine" or (space is model.sparse and (measure.overlap == PRODUCT or space.sums is not None)):
                 sign = -1 if measure.is_distance else 1
                 closeness[f"{space.name} {name}"] = [
                     sign * space.scores(space.vector(own[0]), own[1:], name) for own in rows
@@ -161,11 +137,7 @@ def _similarity(model: Model, items: list[Item]) -> _Outcome:
     gold = np.array([item.gold for item in items])
     slips = abs(next(iter(predicted.values())).argsort().argsort() - gold.argsort().argsort())
     scores = bootstrapped(spearman, predicted | {BASELINE: _frequency_likeness(model, items)}, gold)
-    return (
-        "spearman",
-        scores,
-        [items[place].words for place in np.argsort(-slips, kind="stable") if slips[place]],
-    )
+    return ("spearman", scores, [items[place].words for place in np.argsort(-slips, kind="stable") if slips[place]])
 
 
 def _antonymy(model: Model, items: list[Item]) -> _Outcome:
@@ -183,9 +155,7 @@ def _synonyms(model: Model, items: list[Item]) -> _Outcome:
     closeness = _closeness(model, items)
     closeness[BASELINE] = [model.vocabulary.frequencies[_rows(model, item)[1:]] for item in items]
     right = {
-        method: np.array(
-            [(own >= own[int(item.gold)]).sum() == 1 for own, item in zip(scores, items, strict=True)]
-        )
+        method: np.array([(own >= own[int(item.gold)]).sum() == 1 for own, item in zip(scores, items, strict=True)])
         for method, scores in closeness.items()
     }
     default = next(iter(closeness))

@@ -37,9 +37,7 @@ class AntonymQueries(ModelBase):
         row = self.vocabulary.row(word)
         self._require_coordination()
         partners, counts = self.coordination.pairs.row(row)
-        partners = partners[
-            best(counts / np.sqrt(self.coordination.as_x[partners] + 1), max(topn, _CANDIDATES))
-        ]
+        partners = partners[best(counts / np.sqrt(self.coordination.as_x[partners] + 1), max(topn, _CANDIDATES))]
         partners = partners[self.default_space.lengths[partners] > 0]
         features = self.opposition.features(row, partners)
         merits = logistic.probability(logistic.log_odds(logistic.ANTONYMY, features)) * features["cosine"]

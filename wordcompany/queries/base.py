@@ -16,14 +16,10 @@ from wordcompany.sparse_space import SparseSpace
 from wordcompany.vocabulary import Vocabulary
 
 SpaceName = Literal["sparse", "svd", "nmf"]
-SpaceChoice = Annotated[
-    SpaceName | None, Field(description="By default the dense space, if the model has one.")
-]
+SpaceChoice = Annotated[SpaceName | None, Field(description="By default the dense space, if the model has one.")]
 Among = Annotated[
     Annotated[int, Field(ge=1, lt=2**31)] | Literal["all"] | None,
-    Field(
-        description="Search this many of the most frequent words, or all. By default, those seen 50 times, and at least 5,000."
-    ),
+    Field(description="Search the N most frequent words, or all. By default: those seen 50 times, or the top 5,000."),
 ]
 PartOfSpeech = Annotated[
     Literal["n", "v", "a", "r", "p", "c", "x"] | None,
@@ -94,6 +90,4 @@ class ModelBase:
 
     def _neighbours(self, rows: Array, scores: Array) -> list[Neighbour]:
         found = zip(rows.tolist(), scores.tolist(), self.vocabulary.frequencies[rows].tolist(), strict=True)
-        return [
-            Neighbour(word=self.vocabulary.words[row], score=score, frequency=n) for row, score, n in found
-        ]
+        return [Neighbour(word=self.vocabulary.words[row], score=score, frequency=n) for row, score, n in found]

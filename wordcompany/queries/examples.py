@@ -42,9 +42,7 @@ class ExampleQueries(ModelBase):
 
     def _line(self, place: int) -> Line:
         def spell(first: int, last: int) -> str:
-            return " ".join(
-                self._types[token] or "\n" for token in self._tokens[max(first, 0) : last].tolist()
-            )
+            return " ".join(self._types[token] or "\n" for token in self._tokens[max(first, 0) : last].tolist())
 
         left = spell(place - _LONGEST_SIDE, place).rpartition("\n")[2]
         right = spell(place + 1, place + _LONGEST_SIDE).partition("\n")[0]

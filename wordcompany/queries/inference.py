@@ -17,8 +17,7 @@ from wordcompany.string_table import unpack_strings
 from wordcompany.tokeniser import are_words, tokenise
 
 Sentences = Annotated[
-    list[Annotated[str, Field(max_length=limits.MAX_SENTENCE_LENGTH)]],
-    Field(min_length=1, max_length=limits.MAX_TERMS),
+    list[Annotated[str, Field(max_length=limits.MAX_SENTENCE_LENGTH)]], Field(min_length=1, max_length=limits.MAX_TERMS)
 ]
 _LONGEST_ENDING = 2  # scrumpy is also found in scrumpys
 _COMMON = 5e-4  # a word of this probability gets half the weight of a rare one (Arora, Liang and Ma 2017)
@@ -48,12 +47,7 @@ class Inference(Result):
 class InferenceQueries(ModelBase):
     @query("POST", "/infer", {"word": "scrumpy", "sentences": _LECTURE_EXAMPLE}, topn="k")
     def infer(
-        self,
-        word: Word,
-        sentences: Sentences,
-        topn: ResultCount = 10,
-        among: Among = None,
-        pos: PartOfSpeech = None,
+        self, word: Word, sentences: Sentences, topn: ResultCount = 10, among: Among = None, pos: PartOfSpeech = None
     ) -> Inference:
         """The likely neighbours of a word, judged only by the sentences given."""
         space, own_row = self.default_space, self.vocabulary.find(word)
@@ -97,15 +91,11 @@ class InferenceQueries(ModelBase):
         for at in range(len(words) if target else 0):
             end = at + len(target)
             text = " ".join(words[at:end])
-            inflected = (
-                rows[at] < 0 and text.startswith(spelled) and len(text) <= len(spelled) + _LONGEST_ENDING
-            )
+            inflected = rows[at] < 0 and text.startswith(spelled) and len(text) <= len(spelled) + _LONGEST_ENDING
             if text == spelled or inflected or 0 <= rows[at] == self.vocabulary.find(word):
                 yield rows[max(at - reach, 0) : at] + rows[end : end + reach]
 
     def _words_of(self, text: str) -> list[str]:
         tokens = tokenise(self.vocabulary.normalise(text).encode(errors="replace"), self.settings)
         forms = unpack_strings(tokens.types)
-        return [
-            forms[token] for token in tokens.ids[are_words(tokens.types, self.settings)[tokens.ids]].tolist()
-        ]
+        return [forms[token] for token in tokens.ids[are_words(tokens.types, self.settings)[tokens.ids]].tolist()]

@@ -62,9 +62,7 @@ class OrderingQueries(ModelBase):
     @query("POST", "/order-pair/batch", {"pairs": [{"word1": "cat", "word2": "animal"}]})
     def order_pair_batch(self, pairs: Pairs, method: Method = "combined") -> Batch[Ordering]:
         """The order of each of many pairs."""
-        return Batch[Ordering].of(
-            lambda pair: self.order_pair(pair.word1, pair.word2, method), as_pairs(pairs)
-        )
+        return Batch[Ordering].of(lambda pair: self.order_pair(pair.word1, pair.word2, method), as_pairs(pairs))
 
 
 def _verdict(words: tuple[str, str], scores: tuple[float, float]) -> Verdict:

@@ -36,11 +36,7 @@ class OverviewQueries(WordQueries):
 
     @query("GET", "/map", {"word": "cat", "k": 10}, topn="k")
     def map(
-        self,
-        word: Word,
-        topn: Annotated[int, Field(ge=1, le=200)] = 25,
-        space: SpaceChoice = None,
-        among: Among = None,
+        self, word: Word, topn: Annotated[int, Field(ge=1, le=200)] = 25, space: SpaceChoice = None, among: Among = None
     ) -> Map:
         """A word and its neighbours, laid out in a plane by classical multidimensional scaling."""
         chosen = self.space(space)

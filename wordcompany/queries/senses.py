@@ -34,17 +34,13 @@ class Senses(WordResult):
 
 class SenseQueries(ContentQueries):
     @query("GET", "/senses", {"word": "pot"})
-    def senses(
-        self, word: Word, top: ResultCount = 10, most: Annotated[int, Field(ge=1, le=20)] = 6
-    ) -> Senses:
+    def senses(self, word: Word, top: ResultCount = 10, most: Annotated[int, Field(ge=1, le=20)] = 6) -> Senses:
         """The usages of a word, each with its neighbours, contexts, share and content score."""
         row = self._row_in(self.default_space, word)
         columns, counts = self.counts.row(row)
         groups = self._usage_groups(row)[:most] or [np.array([row])]
         # Each count is divided among the usages, by how strongly their words keep that context's company.
-        pulls = np.array(
-            [self.sparse.combine(group, np.full(len(group), 1 / len(group)))[columns] for group in groups]
-        )
+        pulls = np.array([self.sparse.combine(group, np.full(len(group), 1 / len(group)))[columns] for group in groups])
         pulls = pulls.astype(float).clip(0) ** 3 + 1e-30
         divided = pulls / pulls.sum(axis=0) * counts
         senses = []
@@ -68,9 +64,7 @@ class SenseQueries(ContentQueries):
 
         space, vector = self.default_space, self.default_space.vector(row)
         columns, counts = self.counts.row(row)
-        association = self._divergence_terms(columns, counts / self.vocabulary.totals[row]) / np.sqrt(
-            counts.clip(1)
-        )
+        association = self._divergence_terms(columns, counts / self.vocabulary.totals[row]) / np.sqrt(counts.clip(1))
         company = self.context_rows[columns[best(association * (counts > 1), _CONTEXTS)]]
         rows = np.union1d(space.nearest(Probe(vector, [row]), _NEIGHBOURS, self._candidates())[0], company)
         rows = rows[(rows >= 0) & (rows != row) & (space.lengths[rows] > 0)]
@@ -84,7 +78,7 @@ class SenseQueries(ContentQueries):
         tree = linkage((2 - similarities[np.triu_indices(len(rows), 1)]).clip(0), "average")
         labels = fcluster(tree, 2 - threshold, "distance")
         sizes, groups = np.bincount(labels), []
-        for label in best(sizes, np.count_nonzero(sizes >= max(3, _SMALLEST_SHARE * len(rows))) or 1):
+        for label in best(sizes, int((sizes >= max(3, _SMALLEST_SHARE * len(rows))).sum()) or 1):
             members = np.flatnonzero(labels == label)
             centrality = similarities[np.ix_(members, members)].mean(axis=1) + towards[members] / 2
             groups.append(rows[members[best(centrality, len(members))]])

@@ -33,9 +33,7 @@ if TYPE_CHECKING:
 else:
     MeasureName = Annotated[
         Literal[tuple(MEASURES)],
-        Field(
-            description="Euclidean is a distance, so lower is closer. Jaccard and Lin take no negative values."
-        ),
+        Field(description="Euclidean is a distance, so lower is closer. Jaccard and Lin take no negative values."),
     ]
 Listed = Annotated[ResultCount, Field(description="How many contexts to list.")]
 OTHER_CONTEXTS = "(all other shared contexts)"
@@ -110,9 +108,7 @@ class SimilarityQueries(ModelBase):
             searches = chosen.nearest_each(list(probes.values()), topn, candidates, measure)
             for (word, probe), found in zip(probes.items(), searches, strict=True):
                 answers[word] = self._listed(probe, 1, chosen, measure, *found)
-        return Batch[Neighbours].of(
-            lambda word: answers.get(word) or self.most_similar(word, space=space), words
-        )
+        return Batch[Neighbours].of(lambda word: answers.get(word) or self.most_similar(word, space=space), words)
 
     @query("GET", "/analogy", {"a": "man", "b": "king", "c": "woman"}, topn="k")
     def analogy(
@@ -130,12 +126,7 @@ class SimilarityQueries(ModelBase):
 
     @query("GET", "/similarity", {"word1": "cat", "word2": "dog"})
     def similarity(
-        self,
-        word1: Word,
-        word2: Word,
-        space: SpaceChoice = None,
-        measure: MeasureName = "cosine",
-        top: Listed = 20,
+        self, word1: Word, word2: Word, space: SpaceChoice = None, measure: MeasureName = "cosine", top: Listed = 20
     ) -> Similarity:
         """How alike two words are, with the shared contexts that make up their sparse cosine."""
         chosen = self.space(space)
@@ -146,9 +137,7 @@ class SimilarityQueries(ModelBase):
             word2=self.vocabulary.words[second],
             space=chosen.name,
             measure=measure,
-            score=chosen.scores(chosen.vector(min(first, second)), np.array([max(first, second)]), measure)[
-                0
-            ],
+            score=chosen.scores(chosen.vector(min(first, second)), np.array([max(first, second)]), measure)[0],
             sparse_score=cosine,
             shared_context_count=count,
             shared_contexts=shared,
@@ -173,9 +162,7 @@ class SimilarityQueries(ModelBase):
             raise InvalidQueryError("the words cancel each other out")
         return Probe(unit(vector), rows)
 
-    def _listed(
-        self, probe: Probe, added: int, space: Space, measure: str, rows: Array, scores: Array
-    ) -> Neighbours:
+    def _listed(self, probe: Probe, added: int, space: Space, measure: str, rows: Array, scores: Array) -> Neighbours:
         words = [self.vocabulary.words[row] for row in probe.without]
         return Neighbours(
             word=" - ".join([" + ".join(words[:added]), *words[added:]]),

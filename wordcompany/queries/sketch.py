@@ -42,9 +42,7 @@ class SketchQueries(ModelBase):
     def sketch(self, word: Word, top: ResultCount = 10) -> Sketch:
         """A word's best contexts, grouped by relation: subject of, object of, modifiers and so on."""
         row, relations = self.vocabulary.row(word), []
-        for relation, names, columns, counts, others in (
-            self._parsed(row) if self._links else self._unparsed(row)
-        ):
+        for relation, names, columns, counts, others in self._parsed(row) if self._links else self._unparsed(row):
             if len(columns):
                 dice = 14 + np.log2(2.0 * counts.clip(1) / (others + float(counts.sum()) + 1e-9))
                 contexts = weighted_contexts(names, columns, dice, counts, top)

@@ -107,22 +107,12 @@ class TaxonomyQueries(ModelBase):
             waiting += [(child, depth + 1) for child in np.flatnonzero(parents == place)[::-1].tolist()]
             parent = parents[place]
             nodes.append(
-                Node(
-                    term=term_of[rows[place]],
-                    word=words[place],
-                    parent=words[parent] if depth else None,
-                    depth=depth,
-                )
+                Node(term=term_of[rows[place]], word=words[place], parent=words[parent] if depth else None, depth=depth)
             )
             if depth:
                 evidence = self.is_a.matches(rows[place], rows[parent])
                 edges.append(
-                    Link(
-                        hyponym=words[place],
-                        hypernym=words[parent],
-                        score=scores[place, parent],
-                        evidence=evidence,
-                    )
+                    Link(hyponym=words[place], hypernym=words[parent], score=scores[place, parent], evidence=evidence)
                 )
         return Taxonomy(
             nodes=nodes,
@@ -151,9 +141,7 @@ class TaxonomyQueries(ModelBase):
             for place in best(scores, topn).tolist()
             if scores[place] >= threshold
         ]
-        return RelatedTerms(
-            **self._named(row), results=results, note=None if self.is_a.present else NO_PATTERNS
-        )
+        return RelatedTerms(**self._named(row), results=results, note=None if self.is_a.present else NO_PATTERNS)
 
     def _link_scores(self, rows: Array) -> tuple[Array, Array]:
         """How likely each term is a kind of each other, and their cosines. Unlike terms need a match to be tried."""
@@ -174,7 +162,7 @@ def _choose_parents(scores: Array, cosines: Array, threshold: float) -> Array:
     links = likely & ~(likely.astype(np.float32) @ likely.astype(np.float32) > 0)
     merits = np.where(likely, scores + cosines / 2 + links, -np.inf).ravel()
     parents = np.full(len(scores), -1)
-    for cell in best(merits, max(np.count_nonzero(likely), 1))[: np.count_nonzero(likely)].tolist():
+    for cell in best(merits, len(merits))[: likely.sum()].tolist():
         child, parent = divmod(cell, len(scores))
         if parents[child] < 0:
             top = parent

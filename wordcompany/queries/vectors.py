@@ -55,9 +55,7 @@ class VectorQueries(ModelBase):
         super().__init__(file)
         if self.settings.reduce == "nmf":
             shape = (self.default_space.width, None)
-            self._top_contexts = file.array(
-                "dense.top_contexts", np.int32, shape, (0, file.context_count - 1)
-            )
+            self._top_contexts = file.array("dense.top_contexts", np.int32, shape, (0, file.context_count - 1))
             self._top_weights = file.array("dense.top_weights", np.float32, self._top_contexts.shape)
 
     @query("GET", "/vector", {"word": "cat", "top": 10})
@@ -75,9 +73,7 @@ class VectorQueries(ModelBase):
         if chosen is self.sparse:
             (columns, counts), (_, weights) = self.counts.row(row), self.weights.row(row)
             kept = counts >= min_count
-            answer.contexts = weighted_contexts(
-                self.contexts, columns[kept], weights[kept], counts[kept], top
-            )
+            answer.contexts = weighted_contexts(self.contexts, columns[kept], weights[kept], counts[kept], top)
         else:
             answer.values = chosen.vector(row).tolist()
         return answer
@@ -102,9 +98,7 @@ class VectorQueries(ModelBase):
             dimensions=[
                 Dimension(
                     dimension=number,
-                    contexts=[
-                        Loading(context=self.contexts[c], weight=w) for c, w in zip(*pair, strict=True) if w
-                    ],
+                    contexts=[Loading(context=self.contexts[c], weight=w) for c, w in zip(*pair, strict=True) if w],
                 )
                 for number, pair in enumerate(listed)
             ]
@@ -120,18 +114,12 @@ def weighted_contexts(
 ) -> list[WeightedContext]:
     listed = best(weights, top)
     cells = zip(columns[listed].tolist(), weights[listed].tolist(), counts[listed].tolist(), strict=True)
-    return [
-        WeightedContext(context=names[column], weight=weight, count=count) for column, weight, count in cells
-    ]
+    return [WeightedContext(context=names[column], weight=weight, count=count) for column, weight, count in cells]
 
 
-def telling_contexts(
-    names: list[str], columns: Array, counts: Array, top: int
-) -> list[list[WeightedContext]]:
+def telling_contexts(names: list[str], columns: Array, counts: Array, top: int) -> list[list[WeightedContext]]:
     """For each of two rows of counts, the columns where it most exceeds the other (Dunning 1993)."""
-    expected = np.outer(counts.sum(axis=1, dtype=float), counts.sum(axis=0, dtype=float)) / max(
-        int(counts.sum()), 1
-    )
+    expected = np.outer(counts.sum(axis=1, dtype=float), counts.sum(axis=0, dtype=float)) / max(int(counts.sum()), 1)
     ratios = 2 * (counts * np.log(counts.clip(1) / expected.clip(1e-9))).sum(axis=0)
     ahead = counts > expected + 1e-9
     return [

@@ -18,8 +18,7 @@ Sort = Literal["frequency", "kl_divergence", "kl_excess", "self_information"]
 Prefix = Annotated[str, Field(max_length=limits.MAX_WORD_LENGTH)]
 Offset = Annotated[int, Field(ge=0, lt=2**31)]
 Floor = Annotated[
-    int | None,
-    Field(ge=1, lt=2**31, description="Leave out rarer words. Rankings by content have a floor by default."),
+    int | None, Field(ge=1, lt=2**31, description="Leave out rarer words. Rankings by content have a floor by default.")
 ]
 _CONTENT_FLOOR = 100
 
@@ -69,9 +68,7 @@ class WordQueries(ModelBase):
         frequencies = self.vocabulary.frequencies
         if min_frequency is None:
             # In a small corpus the floor drops, so that the most frequent tenth of the words is still ranked.
-            min_frequency = (
-                1 if sort == "frequency" else min(_CONTENT_FLOOR, frequencies[len(frequencies) // 10])
-            )
+            min_frequency = 1 if sort == "frequency" else min(_CONTENT_FLOOR, frequencies[len(frequencies) // 10])
         rows = self._starting_with(prefix)
         rows = rows[frequencies[rows] >= min_frequency]
         scores = (frequencies if sort == "frequency" else getattr(self, sort))[rows]

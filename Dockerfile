@@ -1,0 +1,25 @@
+FROM python:3.11-slim AS install
+# For example "[cluster,parquet]".
+ARG EXTRAS=""
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY wordcompany wordcompany
+COPY builder builder
+COPY app app
+RUN python -m venv /opt/venv \
+    && /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS}"
+
+FROM python:3.11-slim
+COPY --from=install /opt/venv /opt/venv
+COPY docker/ /usr/local/bin/
+ENV PATH=/opt/venv/bin:$PATH WORDCOMPANY_CACHE=/cache NUMBA_CACHE_DIR=/cache/numba
+RUN useradd --uid 1000 --create-home wordcompany \
+    && install --directory --owner wordcompany /cache /models
+USER 1000
+WORKDIR /home/wordcompany
+# Compiles the demo and its kernels now, so that a container starts at once.
+RUN python -c "from app.served_models import ServedModels; ServedModels([])"
+EXPOSE 8000
+HEALTHCHECK --interval=15s --start-period=120s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]
+CMD ["wordcompany", "serve", "--host", "0.0.0.0"]
