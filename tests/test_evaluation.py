@@ -75,6 +75,7 @@ def test_synonym_tests(demo, write, text):
         ("a,b,1.5\nc,d,3\ne,f,n/a\n", "line 3"),
         ("huge tiny enormous red wet\n", "which choice"),
         ("a b maybe\nc d perhaps\n", "third column"),
+        ("cat animal hypo\ncat dog false\n", "either word"),
         ("", "no rows"),
     ],
 )

@@ -58,7 +58,8 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
         "siblings": np.log1p(model.coordination.pairs.cells(row, others), dtype=float),
         "likeness": likeness,
         "share": np.log(np.expm1(ahead["matches"]) / (model.is_a.as_x[np.where(odds >= 0, own, others)] + 10) + 0.003),
-        "breadth": np.log1p(model.is_a.as_y[np.where(odds >= 0, others, own)]),
+        # A match means less from a word that heads many. No match means little from a word that heads few.
+        "breadth": np.log1p(model.is_a.as_y[np.where(odds >= 0, others, own)] + 50 * (ahead["matches"] == 0)),
     }
     return Judgement(odds, logistic.probability(logistic.log_odds(logistic.IS_A, relation)), direction, relation)
 

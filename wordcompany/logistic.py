@@ -8,22 +8,22 @@ from wordcompany.kernel import Array
 
 Weights = Mapping[str, float]
 
-DIRECTION: Weights = {"matches": 1.31, "habit": 2.06, "similar": 0.62, "coordinated": 1.08, "kl": 0.54}
+DIRECTION: Weights = {"matches": 1.31, "habit": 2.08, "similar": 0.63, "coordinated": 1.08, "kl": 0.55}
 IS_A: Weights = {
-    "one": 2.31,
-    "habit": 1.03,
-    "similar": 0.49,
+    "one": 3.84,
+    "habit": 0.99,
+    "similar": 0.47,
     "coordinated": 0.38,
-    "siblings": -0.53,
+    "siblings": -0.55,
     "likeness": 0.23,
-    "share": 0.48,
-    "breadth": -0.5,
+    "share": 0.42,
+    "breadth": -0.77,
 }
 DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.97, "kl_excess": 1.65}
 IS_A_WITHOUT_PATTERNS: Weights = {"one": -1.31, "likeness": 0.97, "kl_gap": 0.56}
 ANTONYMY: Weights = {
     "one": 0.01,
-    "contrasted": 3.94,
+    "contrasted": 3.95,
     "coordinated": -0.09,
     "likeness": -0.24,
     "sparse_likeness": 0.92,

@@ -12,6 +12,7 @@ from wordcompany.sparse_rows import SparseRows
 
 class Match(Result):
     pattern: str
+    """Its shortest wording, which stands for its variants too."""
     x: str
     """The word in the pattern's X slot: in an is-a pattern, the narrower one."""
     y: str
@@ -26,6 +27,7 @@ class PatternCounts:
         self.patterns = file.strings(f"{name}.patterns") if self.present else [""]
         if not self.patterns:
             file.refuse(f"{name} has no patterns")
+        self._wordings = list(map(_shortest_wording, self.patterns))
         size = file.word_count
         nothing = SparseRows(np.zeros(size + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.uint32), size)
         self.table = file.table(name, size * len(self.patterns)) if self.present else nothing
@@ -52,6 +54,11 @@ class PatternCounts:
         kinds = len(self.patterns)
         counts = self.table.cells(x, np.arange(y * kinds, (y + 1) * kinds)).tolist()
         found = sorted(
-            ((count, name) for count, name in zip(counts, self.patterns, strict=True) if count), reverse=True
+            ((count, name) for count, name in zip(counts, self._wordings, strict=True) if count), reverse=True
         )
         return [Match(pattern=name, x=self._words[x], y=self._words[y], count=count) for count, name in found]
+
+
+def _shortest_wording(pattern: str) -> str:
+    items = (item.partition("|")[0].removesuffix("...") for item in pattern.split() if not item.endswith("?"))
+    return " ".join(items).replace(" ,", ",").replace(" . g .", ".g.")

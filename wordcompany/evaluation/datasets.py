@@ -103,6 +103,8 @@ def _gold_values(path: str | Path, header: list[str], rows: list[Row]) -> tuple[
         if labels <= set(_OPPOSITION):
             return "antonymy", [_OPPOSITION[cell] for cell in column]
         named = any(_RELATIONS.get(label) == HYPERNYM and len(label) > 2 for label in labels) and len(labels) <= 12
+        if labels & {"hypo", "hyponym"} and not named:
+            raise InputError(f"{path} is ambiguous: 'hypo' may name either word. Label pairs hyper or rhyper")
         if column is columns[0] and (labels <= set(_RELATIONS) or (named and len(columns) < 3)):
             if header and header[2].startswith("antonym"):
                 return "antonymy", [_RELATIONS.get(cell, 0) for cell in column]

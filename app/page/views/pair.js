@@ -36,14 +36,10 @@ export async function pairView({ word1, word2 }) {
       card("Distinguishing contexts", "G² grows with the evidence that a context prefers one of the two words.", () =>
         sideBySide(telling(word1, contrast.contexts1), telling(word2, contrast.contexts2)), ".half"),
       card("Evidence", "Phrases in the corpus that name X as a kind of Y.", () =>
-        table("evidence", order.evidence, [text("Pattern", "pattern", readable), text("X", "x", (x) => link(x)), text("Y", "y", (y) => link(y)), count("Count")]), ".half"),
+        table("evidence", order.evidence, [text("Pattern", "pattern"), text("X", "x", (x) => link(x)), text("Y", "y", (y) => link(y)), count("Count")]), ".half"),
     ),
   ];
 }
-
-// A pattern's shortest wording: the first of each choice, and nothing that is optional.
-const readable = (pattern) =>
-  h("span", { title: pattern }, pattern.split(" ").filter((item) => !item.endsWith("?")).map((item) => item.split("|")[0].replace("...", "")).join(" ").replace(" ,", ","));
 
 async function similarity(word1, word2) {
   const answer = await get("similarity", { word1, word2, top: 10 });
