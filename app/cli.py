@@ -1,11 +1,10 @@
 """The `wordcompany` command."""
 
+import gc
 import importlib
 from typing import Any, cast
 
 import click
-
-from wordcompany.errors import WordCompanyError
 
 # Each is imported only when it is run, so that a build does not wait for the web framework.
 _MODULES = {
@@ -30,6 +29,9 @@ class _Commands(click.Group):
         return cast(click.Command, getattr(importlib.import_module(_MODULES[cmd_name]), cmd_name))
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(50_000)  # imports make many objects and little garbage
+        from wordcompany.errors import WordCompanyError
+
         try:
             return super().invoke(ctx)
         except WordCompanyError as error:

@@ -18,7 +18,7 @@ def log_as_json() -> None:
     """To standard error. The server's own access log is left out, because it would record users' words."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines())
-    for name, handlers in (("wordcompany", [handler]), ("uvicorn", [handler]), ("uvicorn.access", [])):
+    for name in ("wordcompany", "uvicorn", "gunicorn.error", "uvicorn.access"):
         logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = list(handlers), False
+        logger.handlers, logger.propagate = [] if name.endswith("access") else [handler], False
         logger.setLevel(logging.INFO)

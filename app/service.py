@@ -47,8 +47,6 @@ def create_app(settings: ServiceSettings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        gc.collect(1)
-        gc.freeze()  # or every full collection would walk all that start-up made
         with served.watched(settings.reload_seconds):
             yield
 
@@ -85,4 +83,5 @@ def create_app(settings: ServiceSettings) -> FastAPI:
             CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["Authorization"]
         )
     app.add_middleware(Observer, metrics=metrics, access_log=settings.access_log)
+    gc.freeze()  # or every full collection would walk all that start-up made, and copy it in a forked worker
     return app

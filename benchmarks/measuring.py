@@ -1,11 +1,14 @@
 """What the benchmarks share: running a program under watch, and preparing text for peers."""
 
 import re
+import socket
 import subprocess
 import sys
+import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,3 +59,38 @@ def tokenised_lines(corpus: Path) -> Iterator[list[str]]:
     for path in text_files(corpus):
         with path.open(encoding="utf-8") as lines:
             yield from (_WORD.findall(line.lower()) for line in lines)
+
+
+@contextmanager
+def serving(command: Sequence[object], **options: Any) -> Iterator[tuple[str, psutil.Process, float]]:
+    """Starts a server on a free loopback port. Gives its URL, its process and the seconds until it answered."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    started, url = time.perf_counter(), f"http://127.0.0.1:{port}"
+    with psutil.Popen([*map(str, command), "--port", str(port)], stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            while process.poll() is None:
+                with suppress(OSError), urllib.request.urlopen(f"{url}/health"):
+                    break
+                time.sleep(0.02)
+            yield url, process, time.perf_counter() - started
+        finally:
+            process.terminate()
+
+
+class Load(NamedTuple):
+    per_second: float
+    p50_ms: float
+    p99_ms: float
+    failures: float
+
+
+def load(url: str, paths: Sequence[str], seconds: int) -> Load:
+    """Sixteen connections, driven by wrk."""
+    with tempfile.NamedTemporaryFile("w") as listed:
+        listed.write("\n".join(paths))
+        listed.flush()
+        script = Path(__file__).with_name("requests.lua")
+        command = ["wrk", "-t1", "-c16", f"-d{seconds}s", "--timeout", "60s", "-s", script, url, "--", listed.name]
+        return Load(*map(float, subprocess.check_output(command, text=True).splitlines()[-1].split()))

@@ -11,7 +11,8 @@ from builder.job import Job
 from builder.scratch import Stored
 from wordcompany import InvalidQueryError, SettingsError
 from wordcompany.export import export
-from wordcompany.ranking import leaders
+from wordcompany.integer_scan import scan
+from wordcompany.ranking import empty_heaps, leaders
 from wordcompany.sparse_rows import SparseRows
 
 NAIVE = {
@@ -50,6 +51,16 @@ def test_concurrent_and_batched_searches_equal_the_exact_top(demo):
         concurrent = list(threads.map(demo.most_similar, words))
     assert [[each.word for each in answer.neighbours] for answer in concurrent] == exact
     assert [item.result for item in demo.most_similar_batch(words).results] == concurrent
+
+
+@pytest.mark.parametrize(("queries", "width"), [(1, 3), (4, 16), (7, 50), (9, 2000)])
+def test_integer_products_agree_with_numpy(queries, width):
+    random = np.random.default_rng(0)
+    codes, asked = random.integers(-128, 128, (20, width)), random.integers(-8128, 8129, (queries, width))
+    merits, places = empty_heaps(queries, 5)
+    scan(codes.astype(np.int8), np.ones(20, np.float32), asked.astype(np.int16), np.full(queries, 20), merits, places)
+    np.testing.assert_array_equal(np.sort(merits), np.sort(asked @ codes.T)[:, -5:])
+    np.testing.assert_array_equal(np.take_along_axis(asked @ codes.T, places, 1), merits)
 
 
 def test_a_large_sparse_search_equals_scipy(demo):

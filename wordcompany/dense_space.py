@@ -13,15 +13,15 @@ from functools import cached_property
 import numpy as np
 
 from wordcompany import limits
-from wordcompany.kernel import Array, kernel, prefetch, vector_kernel
+from wordcompany.integer_scan import scan
+from wordcompany.kernel import Array, vector_kernel
 from wordcompany.measures import MEASURES, MINIMUM, PRODUCT
 from wordcompany.model_file import ModelFile
-from wordcompany.ranking import leaders
+from wordcompany.ranking import empty_heaps
 from wordcompany.space import Probe, Rows, Space
 
 _LARGEST_CODE = 127
 _QUERY_STEPS = 64  # 127 times this, times 128 and the most dimensions, still fits an int32
-_GROUP = 4
 _MOST_AT_ONCE = 32
 _SPARE = 4  # the best are scored again in floats, in case rounding a sum of words swapped any
 
@@ -33,16 +33,21 @@ def unit(vectors: Array) -> Array:
 
 def quantise(vectors: Array) -> tuple[Array, Array]:
     """The codes and scales of some vectors."""
-    codes = np.rint(vectors * (_LARGEST_CODE / np.abs(vectors).max(axis=1, keepdims=True).clip(1e-20)))
+    codes = _rounded(vectors, _LARGEST_CODE)
     lengths = np.linalg.norm(codes, axis=1)
     return codes.astype(np.int8), ((lengths > 0) / lengths.clip(1)).astype(np.float32)
 
 
+def _rounded(vectors: Array, largest: int) -> Array:
+    return np.asarray(np.rint(vectors * (largest / np.abs(vectors).max(axis=1, keepdims=True).clip(1e-20))))
+
+
 @dataclass
 class _Search:
-    codes: Array
+    vector: Array
+    count: int
     rows: int
-    products: Array | None = None
+    found: Array | None = None
 
 
 class DenseSpace(Space):
@@ -81,57 +86,29 @@ class DenseSpace(Space):
             return
         for first in range(0, len(probes), _MOST_AT_ONCE):
             some = probes[first : first + _MOST_AT_ONCE]
-            for probe, products in zip(some, self._products(some, rows), strict=True):
-                found = leaders(products, self.scales, count + len(probe.without) + _SPARE)
-                yield from super().nearest_each([probe], count, np.sort(found), measure)
+            for probe, found in zip(some, self._shortlists(some, count, rows), strict=True):
+                yield from super().nearest_each([probe], count, found, measure)
 
-    def _products(self, probes: Sequence[Probe], rows: int) -> list[Array]:
-        """In integers, which for a word's own vector are exact."""
-        steps = (_LARGEST_CODE * _QUERY_STEPS / max(float(np.abs(probe.vector).max()), 1e-20) for probe in probes)
-        searches = [_Search(np.rint(probe.vector * step), rows) for probe, step in zip(probes, steps, strict=True)]
+    def _shortlists(self, probes: Sequence[Probe], count: int, rows: int) -> list[Array]:
+        """The best rows by products in integers, which for a word's own vector are exact."""
+        searches = [_Search(probe.vector, min(count + len(probe.without) + _SPARE, rows), rows) for probe in probes]
         self._waiting.extend(searches)
         with self._scanning:  # whoever gets here first serves all who wait
-            while searches[-1].products is None:
+            while searches[-1].found is None:
                 self._scan([self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_AT_ONCE))])
-        return [np.asarray(search.products) for search in searches]
+        return [np.asarray(search.found) for search in searches]
 
     def _scan(self, searches: list[_Search]) -> None:
-        padding = -len(searches) % _GROUP if len(searches) % _GROUP > 1 else 0
-        queries = np.zeros((len(searches) + padding, self.width), np.int16)
-        queries[: len(searches)] = [search.codes for search in searches]
-        products = _integer_products(self.codes[: max(search.rows for search in searches)], queries)
-        for search, own in zip(searches, products, strict=False):
-            search.products = own[: search.rows]
+        vectors, ends = np.array([each.vector for each in searches]), np.array([each.rows for each in searches])
+        queries = _rounded(vectors, _LARGEST_CODE * _QUERY_STEPS).astype(np.int16)
+        merits, places = empty_heaps(len(searches), max(search.count for search in searches))
+        scan(self.codes, self.scales, queries, ends, merits, places)
+        for search, own in zip(searches, places, strict=True):
+            search.found = np.sort(own[own >= 0])
 
     @cached_property
     def sums(self) -> Array | None:
         return None if self.name == "svd" else np.asarray(self.codes.sum(axis=1) * self.scales.astype(float))
-
-
-@kernel
-def _integer_products(codes: Array, queries: Array) -> Array:
-    """Queries go in fours, and one may be left over. The casts keep the sums in 32 bits, for SIMD."""
-    products, width = np.empty((len(queries), len(codes)), np.int32), codes.shape[1]
-    for row in range(len(codes)):
-        own = codes[row]
-        for line in range(0, width, 64):
-            prefetch(codes, (row + 6) * width + line)
-        if len(queries) % _GROUP:
-            a, first = np.int32(0), queries[-1]
-            for at in range(width):
-                a = np.int32(a + np.int32(own[at] * first[at]))
-            products[-1, row] = a
-        for query in range(0, len(queries) - 3, _GROUP):
-            a = b = c = d = np.int32(0)
-            first, second, third, fourth = (queries[query], queries[query + 1], queries[query + 2], queries[query + 3])
-            for at in range(width):
-                a = np.int32(a + np.int32(own[at] * first[at]))
-                b = np.int32(b + np.int32(own[at] * second[at]))
-                c = np.int32(c + np.int32(own[at] * third[at]))
-                d = np.int32(d + np.int32(own[at] * fourth[at]))
-            products[query, row], products[query + 1, row] = a, b
-            products[query + 2, row], products[query + 3, row] = c, d
-    return products
 
 
 @vector_kernel

@@ -83,11 +83,11 @@ class Opposition:
     @cached_property
     def _prefix_rates(self) -> dict[str, float]:
         """The corpus shows which prefixes negate: "happy or unhappy" is common, "cover or recover" is not."""
-        seen, opposed = Counter[str](), Counter[str]()
-        for row in range(min(self._model.file.word_count, _SURVEYED_WORDS)):
-            for prefix, stem in self._splits(row):
-                seen[prefix] += 1
-                opposed[prefix] += stem in self._contrasts.row(row)[0]
+        surveyed = self._contrasts.rows(0, _SURVEYED_WORDS)
+        contrasted = set(zip(surveyed.row_numbers().tolist(), surveyed.indices.tolist(), strict=True))
+        splits = [(prefix, (row, stem)) for row in range(surveyed.height) for prefix, stem in self._splits(row)]
+        seen = Counter(prefix for prefix, _ in splits)
+        opposed = Counter(prefix for prefix, pair in splits if pair in contrasted)
         return {prefix: count / (seen[prefix] + 30) for prefix, count in opposed.items()}
 
     @cached_property

@@ -40,7 +40,7 @@ class PatternCounts:
     @cached_property
     def as_x(self) -> Array:
         """How often each word stands in the X slot."""
-        return np.diff(np.append(0, np.cumsum(self.table.data, dtype=float))[self.table.indptr])
+        return self.table.sums()
 
     @cached_property
     def as_y(self) -> Array:

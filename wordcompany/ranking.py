@@ -15,26 +15,33 @@ def best(scores: Array, count: int) -> Array:
 
 def leaders(values: Array, factors: Array, count: int) -> Array:
     """As `best(values * factors, count)`, without the places whose factor is 0, and in one pass."""
-    places, merits = _contenders(values, factors, count)
-    return np.asarray(places[best(merits, count)])
+    merits, places = empty_heaps(min(count, len(values)) or 1)
+    _offer_all(values, factors, merits, places)
+    return np.asarray(places[np.lexsort((places, -merits))][: np.count_nonzero(places >= 0)])
+
+
+def empty_heaps(*shape: int) -> tuple[Array, Array]:
+    """Merits and places, for `admit`. The worst entry so far is always first."""
+    return np.full(shape, -np.inf), np.full(shape, -1)
 
 
 @kernel
-def _contenders(values: Array, factors: Array, count: int) -> tuple[Array, Array]:
-    """Each entry that was among the best so far when it was met. A heap holds those."""
-    places, merits = np.empty(len(values), np.int64), np.empty(len(values))
-    heap, size = np.full(count, -np.inf), 0
+def admit(merits: Array, places: Array, merit: float, place: int) -> None:
+    """Put an entry in the place of the worst. Entries must come in order of place."""
+    at = 0
+    while 2 * at + 1 < len(merits):
+        child = 2 * at + 1
+        if child + 1 < len(merits) and (merits[child + 1], -places[child + 1]) < (merits[child], -places[child]):
+            child += 1
+        if merits[child] >= merit:
+            break
+        merits[at], places[at], at = merits[child], places[child], child
+    merits[at], places[at] = merit, place
+
+
+@kernel
+def _offer_all(values: Array, factors: Array, merits: Array, places: Array) -> None:
     for place in range(len(values)):
         merit = np.float64(values[place]) * factors[place]
-        if merit > heap[0] and factors[place] != 0:
-            places[size], merits[size] = place, merit
-            size += 1
-            at = 0
-            while 2 * at + 1 < count:
-                child = 2 * at + 1
-                child += child + 1 < count and heap[child + 1] < heap[child]
-                if heap[child] >= merit:
-                    break
-                heap[at], at = heap[child], child
-            heap[at] = merit
-    return places[:size], merits[:size]
+        if merit > merits[0] and factors[place] != 0:
+            admit(merits, places, merit, place)

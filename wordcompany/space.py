@@ -59,9 +59,9 @@ class Space(ABC):
         sizes = sizes[:rows] if isinstance(rows, int) else sizes[rows]
         return score(self.overlaps(vector, rows, overlap), max(size, 1e-100), np.maximum(sizes, 1e-100))
 
+    @abstractmethod
     def cosines(self, rows: Array) -> Array:
         """Of some rows with each other."""
-        return np.reshape([self.scores(self.vector(row), rows) for row in rows.tolist()], (len(rows),) * 2)
 
     @cached_property
     def typical_cosine(self) -> tuple[float, float]:

@@ -70,6 +70,12 @@ class SparseRows(NamedTuple):
         """The row of each stored cell."""
         return np.repeat(np.arange(self.height), np.diff(self.indptr))
 
+    def sums(self) -> Array:
+        """Of each row."""
+        sums, filled = np.zeros(self.height), np.flatnonzero(np.diff(self.indptr))
+        sums[filled] = np.add.reduceat(self.data, self.indptr[filled], dtype=float)
+        return sums
+
     def norms(self) -> Array:
         """The Euclidean length of each row."""
         return _norms(self.indptr, self.data)

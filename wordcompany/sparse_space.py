@@ -32,6 +32,12 @@ class SparseSpace(Space):
         scales = np.asarray(weights) / self.lengths[rows].clip(1e-20)
         return _combine(*self.weights, np.asarray(rows, np.int64), scales).astype(np.float32)
 
+    def cosines(self, rows: Array) -> Array:
+        products = np.zeros((len(rows), len(rows)))
+        for place, row in enumerate(rows.tolist()):
+            products[place, place:] = products[place:, place] = self.overlaps(self.vector(row), rows[place:], PRODUCT)
+        return np.asarray(products / np.outer(self.lengths[rows], self.lengths[rows]).clip(1e-100))
+
     def overlaps(self, vector: Array, rows: Rows, kind: int) -> Array:
         arrays, vector = self.weights[:3], vector.astype(np.float32)
         if not isinstance(rows, int):
@@ -49,7 +55,7 @@ class SparseSpace(Space):
     def sums(self) -> Array | None:
         if self.weights.data.min(initial=0) < 0:
             return None
-        return self.overlaps(np.ones(self.width), self.weights.height, PRODUCT)
+        return self.weights.sums()
 
 
 @kernel

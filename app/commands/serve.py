@@ -1,14 +1,11 @@
 """`wordcompany serve`."""
 
 import os
-import tempfile
-from pathlib import Path
 
 import click
 import uvicorn
 
 from app.config import ServiceSettings, variable
-from app.logs import log_as_json
 from wordcompany.errors import SettingsError
 
 _SHUTDOWN_SECONDS = 30
@@ -31,26 +28,14 @@ def serve(models: tuple[str, ...], host: str, port: int, workers: int, **options
     options["model"] = os.pathsep.join(models) or None
     os.environ.update({variable(name): str(value) for name, value in options.items() if value is not None})
     settings = ServiceSettings.from_environment()
-    shared = {"host": host, "port": port, "log_config": None, "timeout_graceful_shutdown": _SHUTDOWN_SECONDS}
     if workers == 1:
         from app.service import create_app
 
-        uvicorn.run(create_app(settings), **shared)  # type: ignore[arg-type]
-        return
-    _check_models(settings)
-    log_as_json()
-    with tempfile.TemporaryDirectory(prefix="wordcompany-metrics-") as folder:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        uvicorn.run("app.main:app", workers=workers, timeout_worker_healthcheck=60, **shared)  # type: ignore[arg-type]
+        app = create_app(settings)
+        uvicorn.run(app, host=host, port=port, workers=1, log_config=None, timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
+    elif os.name == "nt":
+        raise SettingsError("--workers needs fork, which Windows lacks: run uvicorn app.main:app --workers N")
+    else:
+        from app.workers import run_workers
 
-
-def _check_models(settings: ServiceSettings) -> None:
-    """Here a bad file stops start-up once. In a worker it would be retried for ever."""
-    from app.private_copy import open_private_copy
-
-    for path in settings.paths:
-        open_private_copy(Path(path))
-    if not settings.paths:
-        from builder.demo import demo_path
-
-        demo_path()
+        run_workers(settings, host, port, workers, _SHUTDOWN_SECONDS)
