@@ -6,9 +6,15 @@ import tempfile
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from app.config import ServiceSettings
 from app.logs import log_as_json
+
+
+class _JsonLogger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        log_as_json()
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -39,7 +45,7 @@ def run_workers(settings: ServiceSettings, host: str, port: int, workers: int, s
             "timeout": 120,
             "keepalive": 5,
             "control_socket_disable": True,
-            "on_starting": lambda server: log_as_json(),
+            "logger_class": _JsonLogger,
         }
         _Server(create_app(settings), options).run()
     finally:

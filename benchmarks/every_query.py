@@ -57,9 +57,8 @@ def main(path: Path) -> None:
             )
             print(f"{query.path:20} {statistics.median(local):8.2f} {statistics.median(remote):8.2f} {remote[0]:8.2f}")
     for command in ("similar", "content", "order"):
-        print(
-            f"wordcompany {command}: {watch([*WORDCOMPANY, command, path, next(words), next(words)], stdout=subprocess.DEVNULL).seconds:.2f} s"
-        )
+        run = watch([*WORDCOMPANY, command, path, next(words), next(words)], stdout=subprocess.DEVNULL)
+        print(f"wordcompany {command}: {run.seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from wordcompany.sparse_rows import SparseRows, index_type
 
 _MOST_CONTEXTS = 30_000
 _MOST_PARTNERS = 20_000
-_NEAR_SHARE, _COORDINATION_SHARE = 0.5, 0.3
-_LIFT = math.exp(0.5)  # pairs a little rarer than chance still help to place a word
+_NEAR_SHARE, _COORDINATION_SHARE = 0.45, 0.3
+_LIFT = math.exp(0.35)  # pairs a little rarer than chance still help to place a word
 
 
 @dataclass(frozen=True)

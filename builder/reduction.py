@@ -1,5 +1,6 @@
 """The dense space: its axes are fitted on the frequent words, and then every word is placed in it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -10,12 +11,14 @@ from builder.counted import Counted
 from builder.features import Features
 from builder.job import Job
 from builder.products import block_times, tiled
+from builder.scratch import Stored
 from builder.weighting import Weighted
 from wordcompany.dense_space import unit
 from wordcompany.errors import SettingsError
 from wordcompany.kernel import Array
 from wordcompany.ranking import best
 from wordcompany.settings import Settings
+from wordcompany.sparse_rows import SparseRows
 
 _FITTED_WORDS = 20_000
 _FEWEST_WORDS, _FEWEST_TOKENS = 200, 10_000
@@ -44,8 +47,17 @@ def reduce(counted: Counted, weighted: Weighted, settings: Settings, asked_for: 
     height = min(words, _FITTED_WORDS)
     dimensions = min(settings.dimensions or _default_dimensions(tokens, words, settings.reduce), height)
     job.require(4 * dimensions * (features.width + height), f"{dimensions} dimensions")
-    fitted = [(number, height - first) for number, first in enumerate(features.cuts) if first < height]
-    blocks = list(job.map(lambda task: job.scratch.put(features.block(task[0]).rows(0, task[1])), fitted))
+    # Rare words are noisy, and mostly names, so they have less say in the axes.
+    frequencies = counted.members["frequencies"][:height]
+    half_say = frequencies[min(int(5.6 * tokens**0.45), height - 1)]  # rank 2,800 in a million tokens
+    say = (frequencies / (frequencies + half_say)).astype(np.float32)
+
+    def fitted(number: int) -> Stored[SparseRows]:
+        first = features.cuts[number]
+        block = features.block(number).rows(0, height - first)
+        return job.scratch.put(block._replace(data=block.data * say[first + block.row_numbers()]))
+
+    blocks = list(job.map(fitted, range(bisect_left(features.cuts, height))))
     if not any(len(block.load().data) for block in blocks):
         raise SettingsError("every weight is 0, so nothing can be reduced: check --shift and --min-pair-count")
     random = np.random.default_rng(settings.seed)

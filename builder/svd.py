@@ -6,7 +6,7 @@ from builder.job import Job
 from builder.products import TILE, Blocks, gram_times, transposed_times
 from wordcompany.kernel import Array
 
-_ITERATIONS = 3
+_ITERATIONS = 4
 _OVERSAMPLING = 1.05
 _NEGLIGIBLE = 1e-6  # of the largest eigenvalue; float32 resolves no less
 

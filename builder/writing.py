@@ -9,6 +9,7 @@ import numpy as np
 
 from builder.counted import Counted
 from builder.job import Job
+from builder.neighbour_lists import list_neighbours
 from builder.reduction import Reduction
 from builder.table import Table
 from builder.weighting import Weighted
@@ -55,16 +56,12 @@ def write_model(
 
 
 def _write_dense(archive: ArchiveWriter, reduction: Reduction, job: Job) -> None:
-    cuts, scales = reduction.features.cuts, []
-
-    def vectors() -> Iterator[Array]:
-        blocks = job.map(lambda number: quantise(reduction.embed(number)), range(len(cuts) - 1))
-        for codes, block_scales in job.progress("Placing words", blocks, cuts[1:]):
-            scales.append(block_scales)
-            yield codes
-
-    archive.add_blocks("dense.vectors", np.int8, (cuts[-1], reduction.dimensions), vectors())
-    archive.add("dense.scales", np.concatenate(scales))
+    cuts, width = reduction.features.cuts, reduction.dimensions
+    placed = job.map(lambda number: job.scratch.put(quantise(reduction.embed(number))), range(len(cuts) - 1))
+    blocks = list(job.progress("Placing words", placed, cuts[1:]))
+    archive.add_blocks("dense.vectors", np.int8, (cuts[-1], width), (block.load()[0] for block in blocks))
+    archive.add_blocks("dense.scales", np.float32, (cuts[-1],), (block.load()[1] for block in blocks))
+    archive.add("dense.neighbours", list_neighbours(blocks, cuts, width, job))
     for name, array in reduction.members.items():
         archive.add(name, array)
 

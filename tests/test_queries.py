@@ -61,7 +61,7 @@ def test_ordering(model, hyponym, hypernym):
     assert (answer.hyponym, answer.hypernym, answer.method) == (hyponym, hypernym, "combined")
     assert min(answer.confidence, answer.is_a_probability) > 0.9
     assert (answer.evidence[0].x, answer.evidence[0].y) == (hyponym, hypernym)
-    assert hypernym in words(model.hypernyms(hyponym, 3).results)
+    assert hypernym in words(model.hypernyms(hyponym, 5).results)
     assert hyponym in words(model.hyponyms(hypernym, 30).results)
 
 

@@ -57,6 +57,7 @@ class DenseSpace(Space):
         self.codes = file.array("dense.vectors", np.int8, (file.word_count, self.width))
         self.scales = file.array("dense.scales", np.float32, (file.word_count,), (0, 1))
         self.lengths = (self.scales > 0).astype(np.float64)
+        self._neighbours = file.array("dense.neighbours", np.int32, (None, None), (-1, file.word_count - 1))
         self._waiting: deque[_Search] = deque()
         self._scanning = threading.Lock()
 
@@ -92,17 +93,23 @@ class DenseSpace(Space):
     def _shortlists(self, probes: Sequence[Probe], count: int, rows: int) -> list[Array]:
         """The best rows by products in integers, which for a word's own vector are exact."""
         searches = [_Search(probe.vector, min(count + len(probe.without) + _SPARE, rows), rows) for probe in probes]
-        self._waiting.extend(searches)
-        with self._scanning:  # whoever gets here first serves all who wait
-            while searches[-1].found is None:
-                self._scan([self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_AT_ONCE))])
+        for search, probe in zip(searches, probes, strict=True):
+            if probe.row is not None and probe.row < len(self._neighbours):
+                stored = np.sort(self._neighbours[probe.row])
+                stored = stored[(stored >= 0) & (stored < rows)]
+                search.found = stored if len(stored) > count + 1 else None
+        if unanswered := [search for search in searches if search.found is None]:
+            self._waiting.extend(unanswered)
+            with self._scanning:  # whoever gets here first serves all who wait
+                while unanswered[-1].found is None:
+                    self._scan([self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_AT_ONCE))])
         return [np.asarray(search.found) for search in searches]
 
     def _scan(self, searches: list[_Search]) -> None:
         vectors, ends = np.array([each.vector for each in searches]), np.array([each.rows for each in searches])
         queries = _rounded(vectors, _LARGEST_CODE * _QUERY_STEPS).astype(np.int16)
         merits, places = empty_heaps(len(searches), max(search.count for search in searches))
-        scan(self.codes, self.scales, queries, ends, merits, places)
+        scan(self.codes, self.scales, 0, queries, ends, merits, places)
         for search, own in zip(searches, places, strict=True):
             search.found = np.sort(own[own >= 0])
 

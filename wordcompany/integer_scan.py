@@ -62,11 +62,14 @@ _one_product, _two_products, _four_products = map(_products_of, (1, 2, 4))
 
 
 @kernel
-def scan(codes: Array, scales: Array, queries: Array, ends: Array, merits: Array, places: Array) -> None:
-    """Fill each query's heap with its best rows before its end, by product times scale, in one pass."""
+def scan(codes: Array, scales: Array, first: int, queries: Array, ends: Array, merits: Array, places: Array) -> None:
+    """Fill each query's heap with its best rows before its end, by product times scale, in one pass.
+
+    `first` is the number of the first row of `codes`.
+    """
     queries = queries.copy()  # Numba aligns its own arrays for vector loads
     products, width = np.empty(len(queries), np.int32), codes.shape[1]
-    for row in range(ends.max()):
+    for row in range(min(ends.max() - first, len(codes))):
         for line in range(0, width, 64):
             prefetch(codes, (row + _ROWS_AHEAD) * width + line)
         at = 0
@@ -82,5 +85,5 @@ def scan(codes: Array, scales: Array, queries: Array, ends: Array, merits: Array
                 products[query] += codes[row, column] * queries[query, column]
         for query in range(len(queries)):
             merit = np.float64(products[query]) * scales[row]
-            if merit > merits[query, 0] and row < ends[query] and scales[row] != 0:
-                admit(merits[query], places[query], merit, row)
+            if merit > merits[query, 0] and first + row < ends[query] and scales[row] != 0:
+                admit(merits[query], places[query], merit, first + row)

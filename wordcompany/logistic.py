@@ -8,30 +8,30 @@ from wordcompany.kernel import Array
 
 Weights = Mapping[str, float]
 
-DIRECTION: Weights = {"matches": 1.31, "habit": 2.08, "similar": 0.63, "coordinated": 1.08, "kl": 0.55}
+DIRECTION: Weights = {"matches": 1.31, "habit": 2.05, "similar": 0.51, "coordinated": 1.08, "kl": 0.52}
 IS_A: Weights = {
-    "one": 3.84,
-    "habit": 0.99,
-    "similar": 0.47,
-    "coordinated": 0.38,
-    "siblings": -0.55,
-    "likeness": 0.23,
-    "share": 0.42,
-    "breadth": -0.77,
+    "one": 3.92,
+    "habit": 1.0,
+    "similar": 0.43,
+    "coordinated": 0.39,
+    "siblings": -0.52,
+    "likeness": 0.2,
+    "share": 0.43,
+    "breadth": -0.79,
 }
 DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.97, "kl_excess": 1.65}
 IS_A_WITHOUT_PATTERNS: Weights = {"one": -1.31, "likeness": 0.97, "kl_gap": 0.56}
 ANTONYMY: Weights = {
-    "one": 0.01,
+    "one": -0.03,
     "contrasted": 3.95,
-    "coordinated": -0.09,
-    "likeness": -0.24,
-    "sparse_likeness": 0.92,
-    "same_partners": -4.05,
-    "negated": 0.59,
-    "same_stem": 2.78,
-    "stem_gain": 5.62,
-    "opposite_gain": 8.57,
+    "coordinated": -0.08,
+    "likeness": -0.18,
+    "sparse_likeness": 0.86,
+    "same_partners": -4.17,
+    "negated": 0.66,
+    "same_stem": 2.81,
+    "stem_gain": 5.67,
+    "opposite_gain": 8.69,
 }
 
 

@@ -22,6 +22,8 @@ class Probe(NamedTuple):
 
     vector: Array
     without: Sequence[int]
+    row: int | None = None
+    """The word whose own vector this is, if there is one."""
 
 
 class Space(ABC):
@@ -45,6 +47,9 @@ class Space(ABC):
     @abstractmethod
     def sums(self) -> Array | None:
         """Of each row's vector; None if the space has negative values."""
+
+    def probe(self, row: int) -> Probe:
+        return Probe(self.vector(row), [row], row)
 
     def scores(self, vector: Array, rows: Rows, measure: str = "cosine") -> Array:
         """A row with no vector scores as one that shares nothing."""

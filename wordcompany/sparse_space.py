@@ -13,6 +13,7 @@ from wordcompany.space import Rows, Space
 from wordcompany.sparse_rows import SparseRows
 
 _CELLS_PER_THREAD = 1 << 21
+_SHARES_PER_THREAD = 6  # so that a thread that is held up leaves its work to the others
 _MOST_THREADS = min(os.cpu_count() or 1, 8)  # more would only wait for memory
 
 
@@ -46,10 +47,10 @@ class SparseSpace(Space):
         threads = min(indptr[rows] // _CELLS_PER_THREAD, _MOST_THREADS)
         if threads < 2:
             return _overlaps(*arrays, np.arange(rows), vector, kind)
-        shares = np.split(np.arange(rows), indptr.searchsorted(np.arange(1, threads) * indptr[rows] // threads))
-        with ThreadPoolExecutor(threads - 1) as pool:
-            others = pool.map(lambda share: _overlaps(*arrays, share, vector, kind), shares[1:])
-            return np.concatenate([_overlaps(*arrays, shares[0], vector, kind), *others])
+        cuts = indptr.searchsorted(np.linspace(0, indptr[rows], _SHARES_PER_THREAD * threads, endpoint=False)[1:])
+        with ThreadPoolExecutor(threads) as pool:
+            shares = pool.map(lambda share: _overlaps(*arrays, share, vector, kind), np.split(np.arange(rows), cuts))
+            return np.concatenate(list(shares))
 
     @cached_property
     def sums(self) -> Array | None:

@@ -8,7 +8,6 @@ from pydantic import Field
 from wordcompany.queries.base import Among, Neighbour, SpaceChoice
 from wordcompany.queries.words import WordEntry, WordQueries
 from wordcompany.query import Result, ResultCount, Word, WordResult, query
-from wordcompany.space import Probe
 
 
 class Sample(Result):
@@ -41,7 +40,7 @@ class OverviewQueries(WordQueries):
         """A word and its neighbours, laid out in a plane by classical multidimensional scaling."""
         chosen = self.space(space)
         row = self._row_in(chosen, word)
-        rows, scores = chosen.nearest(Probe(chosen.vector(row), [row]), topn, self._candidates(among))
+        rows, scores = chosen.nearest(chosen.probe(row), topn, self._candidates(among))
         rows, scores = np.append(row, rows), np.append(1.0, scores)
         centring = np.eye(len(rows)) - 1 / len(rows)
         values, axes = np.linalg.eigh(centring @ chosen.cosines(rows) @ centring)

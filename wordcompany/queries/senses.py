@@ -10,7 +10,6 @@ from wordcompany.queries.content import ContentQueries
 from wordcompany.queries.vectors import WeightedContext, weighted_contexts
 from wordcompany.query import Result, ResultCount, Word, WordResult, query
 from wordcompany.ranking import best
-from wordcompany.space import Probe
 
 _NEIGHBOURS, _CONTEXTS = 60, 100
 _SMALLEST_SHARE = 0.04  # of the clustered words
@@ -66,7 +65,7 @@ class SenseQueries(ContentQueries):
         columns, counts = self.counts.row(row)
         association = self._divergence_terms(columns, counts / self.vocabulary.totals[row]) / np.sqrt(counts.clip(1))
         company = self.context_rows[columns[best(association * (counts > 1), _CONTEXTS)]]
-        rows = np.union1d(space.nearest(Probe(vector, [row]), _NEIGHBOURS, self._candidates())[0], company)
+        rows = np.union1d(space.nearest(space.probe(row), _NEIGHBOURS, self._candidates())[0], company)
         rows = rows[(rows >= 0) & (rows != row) & (space.lengths[rows] > 0)]
         if len(rows) < 8:
             return [rows] if len(rows) else []

@@ -156,7 +156,7 @@ class SimilarityQueries(ModelBase):
     def _probe(self, space: Space, added: Sequence[str], subtracted: Sequence[str]) -> Probe:
         rows = [self._row_in(space, word) for word in (*added, *subtracted)]
         if len(rows) == 1:
-            return Probe(space.vector(rows[0]), rows)
+            return space.probe(rows[0])
         vector = space.combine(rows, [1] * len(added) + [-1] * len(subtracted))
         if np.abs(vector).max() < 1e-6:
             raise InvalidQueryError("the words cancel each other out")

@@ -14,7 +14,6 @@ from wordcompany.queries.base import ModelBase
 from wordcompany.queries.ordering import NO_PATTERNS
 from wordcompany.query import Result, ResultCount, Word, WordResult, query
 from wordcompany.ranking import best
-from wordcompany.space import Probe
 
 Threshold = Annotated[float, Field(ge=0, le=1, description="Leave out links that are less likely than this.")]
 _NEIGHBOURS = 30
@@ -124,8 +123,7 @@ class TaxonomyQueries(ModelBase):
         )
 
     def _similar_rows(self, row: int) -> Array:
-        probe = Probe(self.default_space.vector(row), [row])
-        return self.default_space.nearest(probe, _NEIGHBOURS, self._candidates())[0]
+        return self.default_space.nearest(self.default_space.probe(row), _NEIGHBOURS, self._candidates())[0]
 
     def _related(self, row: int, others: Array, upwards: bool, topn: int, threshold: float) -> RelatedTerms:
         others = others[(others != row) & (self.vocabulary.totals[others] > 0)]
