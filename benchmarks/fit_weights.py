@@ -14,7 +14,7 @@ from wordcompany.evaluation.tasks import covered_items
 from wordcompany.hypernymy import judge
 
 # Strong for direction, so that no one kind of evidence carries the verdict on text unlike these sets.
-DIRECTION_RIDGE, RIDGE = 35, 1
+DIRECTION_RIDGE, RIDGE = 25, 1
 
 
 def regress(features, labels, ridge):

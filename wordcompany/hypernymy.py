@@ -50,7 +50,7 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
     # Indirect evidence is trusted as far as both words turn up in patterns, which verbs and adjectives seldom do.
     rate = np.minimum(_pattern_rate(model, own), _pattern_rate(model, others))
     direction = {name: (up[name] - down[name]) * rate / (rate + 0.015) for name in up}
-    direction |= {"matches": up["matches"] - down["matches"], "kl": kl_gap}
+    direction |= {name: up[name] - down[name] for name in ("matches", "chained")} | {"kl": kl_gap}
     odds = logistic.log_odds(logistic.DIRECTION, direction)
     ahead = {name: np.where(odds >= 0, up[name], down[name]) for name in up}
     relation = ahead | {
@@ -71,15 +71,15 @@ def _pattern_rate(model: "ModelBase", rows: Array) -> Array:
 def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array) -> Features:
     """For each pair, the logarithms of what speaks for that order."""
     is_a, coordination = model.is_a, model.coordination
-    hyponyms, similar = is_a.reversed_pairs[:3], np.zeros(len(narrower))
-    if model.dense:
-        similar = _similar_hyponyms(
-            narrower, broader, *hyponyms, is_a.as_x, model.dense.codes, model.dense.scales, *model.dense.typical_cosine
-        )
-    coordinated = _coordinated_hyponyms(narrower, broader, *hyponyms[:2], *coordination.pairs[:3])
+    hyponyms, similar = is_a.reversed_shares[:3], np.zeros(len(narrower))
+    if dense := model.dense:
+        similar = _similar_hyponyms(narrower, broader, *hyponyms, dense.codes, dense.scales, *dense.typical_cosine)
+    coordinated = _links_to_hyponyms(narrower, broader, *hyponyms, *coordination.pairs[:3])[0]
+    chained = _links_to_hyponyms(narrower, broader, *hyponyms, *is_a.pairs[:3])[1]
     prior = 3 + 0.003 * model.vocabulary.frequencies[broader]
     return {
         "matches": np.log1p(matches, dtype=float),
+        "chained": np.log1p(1000 * chained / (is_a.as_x[narrower] + 10)),
         "habit": np.log((is_a.as_y[broader] + prior) / (is_a.as_x[broader] + prior)),
         "similar": np.log1p(similar / 10),
         "coordinated": np.log1p(100 * coordinated / (coordination.as_x[narrower] + 5)),
@@ -88,7 +88,7 @@ def _support(model: "ModelBase", narrower: Array, broader: Array, matches: Array
 
 @kernel
 def _similar_hyponyms(
-    narrower: Array, broader: Array, indptr: Array, hyponyms: Array, matches: Array, as_x: Array,
+    narrower: Array, broader: Array, indptr: Array, hyponyms: Array, shares: Array,
     codes: Array, scales: Array, mean: float, deviation: float,
 ) -> Array:  # fmt: skip
     """The sum, over Y's other hyponyms, of (their likeness to X)^4 times the share of its matches that name Y."""
@@ -102,21 +102,23 @@ def _similar_hyponyms(
                 product = np.int32(product + np.int32(own[at] * other[at]))
             likeness = (product * scales[x] * scales[hyponym] - mean) / deviation
             if hyponym != x and likeness > 0:
-                sums[pair] += likeness**4 * matches[cell] / (as_x[hyponym] + 10)
+                sums[pair] += likeness**4 * shares[cell]
     return sums
 
 
 @kernel
-def _coordinated_hyponyms(
-    narrower: Array, broader: Array, indptr: Array, hyponyms: Array, starts: Array, partners: Array, counts: Array
-) -> Array:
-    """How often X is coordinated with a hyponym of Y."""
-    sums = np.zeros(len(narrower))
+def _links_to_hyponyms(
+    narrower: Array, broader: Array, indptr: Array, hyponyms: Array, shares: Array,
+    starts: Array, partners: Array, counts: Array,
+) -> Array:  # fmt: skip
+    """How often a table links X with a hyponym of Y: in all, and weighed by that hyponym's share for Y."""
+    sums = np.zeros((2, len(narrower)))
     for pair, x in enumerate(narrower):
         at, end = indptr[broader[pair]], indptr[broader[pair] + 1]
         for cell in range(starts[x], starts[x + 1]):
             while at < end and hyponyms[at] < partners[cell]:
                 at += 1
             if at < end and hyponyms[at] == partners[cell]:
-                sums[pair] += counts[cell]
+                sums[0, pair] += counts[cell]
+                sums[1, pair] += counts[cell] * shares[at]
     return sums

@@ -8,18 +8,18 @@ from wordcompany.kernel import Array
 
 Weights = Mapping[str, float]
 
-DIRECTION: Weights = {"matches": 1.31, "habit": 2.05, "similar": 0.51, "coordinated": 1.08, "kl": 0.52}
+DIRECTION: Weights = {"matches": 1.29, "chained": 1.05, "habit": 2.01, "similar": 0.45, "coordinated": 0.98, "kl": 0.48}
 IS_A: Weights = {
-    "one": 3.92,
-    "habit": 1.0,
-    "similar": 0.43,
-    "coordinated": 0.39,
+    "one": 3.86,
+    "habit": 1.01,
+    "similar": 0.42,
+    "coordinated": 0.4,
     "siblings": -0.52,
-    "likeness": 0.2,
+    "likeness": 0.21,
     "share": 0.43,
-    "breadth": -0.79,
+    "breadth": -0.78,
 }
-DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.97, "kl_excess": 1.65}
+DIRECTION_WITHOUT_PATTERNS: Weights = {"kl": 0.98, "kl_excess": 1.64}
 IS_A_WITHOUT_PATTERNS: Weights = {"one": -1.31, "likeness": 0.97, "kl_gap": 0.56}
 ANTONYMY: Weights = {
     "one": -0.03,

@@ -50,6 +50,12 @@ class PatternCounts:
     def reversed_pairs(self) -> SparseRows:
         return self.pairs.transposed()
 
+    @cached_property
+    def reversed_shares(self) -> SparseRows:
+        """For each Y, the share of each X's matches that name it, discounted where X has few."""
+        pairs = self.reversed_pairs
+        return pairs._replace(data=pairs.data / (self.as_x[pairs.indices] + 10))
+
     def matches(self, x: int, y: int) -> list[Match]:
         kinds = len(self.patterns)
         counts = self.table.cells(x, np.arange(y * kinds, (y + 1) * kinds)).tolist()
