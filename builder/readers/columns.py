@@ -106,9 +106,7 @@ def _tokens(grid: _Grid, kinds: Array, names: Sequence[str], unescape: Callable[
     ids = kinds[kinds != _NOTHING]
     places = np.flatnonzero(ids == _TOKEN)
     columns = {name: grid.column(names.index(name)) for name in ("word", "lemma", "tag", "fine tag") if name in names}
-    distinct = first = np.zeros(len(places), np.int64)
-    for numbers, spellings in columns.values():
-        _, first, distinct = np.unique(distinct * len(spellings) + numbers, return_index=True, return_inverse=True)
+    distinct, first = _number_rows(np.stack([numbers for numbers, _ in columns.values()], axis=1))
     cells = {name: [spellings[n] for n in numbers[first].tolist()] for name, (numbers, spellings) in columns.items()}
     ids[places] = FIRST_TOKEN + distinct
     if "tag" not in cells:
@@ -119,6 +117,16 @@ def _tokens(grid: _Grid, kinds: Array, names: Sequence[str], unescape: Callable[
         for word, lemma, tag, fine in zip(cells["word"], lemmas, cells["tag"], fine_tags, strict=True)
     ]
     return as_tokens(ids, types, *_parse(grid, ids, places, names))
+
+
+def _number_rows(rows: Array) -> tuple[Array, Array]:
+    """The number of each distinct row, and one place of each number. Hashing their bytes is quicker than sorting."""
+    table, size = StringTable(), rows.strides[0]
+    spans = np.stack([np.arange(len(rows)) * size, np.full(len(rows), size)], axis=1).astype(np.uint32)
+    numbers = table.add(padded(rows.tobytes()), spans)
+    places = np.zeros(table.size, np.int64)
+    places[numbers] = np.arange(len(rows))
+    return numbers, places
 
 
 def _parse(grid: _Grid, ids: Array, places: Array, names: Sequence[str]) -> tuple[Array | None, Array | None]:
