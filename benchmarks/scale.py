@@ -57,11 +57,8 @@ def main(corpus: Path, copies: int) -> None:
         if copies:
             (folder / "copies").mkdir()
             write_varied_copies(corpus, model, folder / "copies", copies)
-            for options in ([], ["--reduce", "none", "--no-patterns"]):
-                once, many = (build(text, large, "--memory", "4GB", *options) for text in (corpus, folder / "copies"))
-                print(
-                    f"{options} in 4GB: 1x {once}, {copies}x {many}, throughput {copies * once.seconds / many.seconds:.0%}"
-                )
+            once, many = (build(text, large, "--memory", "4GB") for text in (corpus, folder / "copies"))
+            print(f"in 4GB: 1x {once}, {copies}x {many}, throughput {copies * once.seconds / many.seconds:.0%}")
             print(Model.load(large).info().corpus)
 
 

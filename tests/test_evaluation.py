@@ -22,6 +22,7 @@ def bare(item):
         "cat\tanimal\nbeer\tbeverage\n",
         "\ufeffhyponym,hypernym\r\ncat,animal\r\n\r\nbeer,beverage",
         "Hypernym;Hyponym\nanimal;cat\nbeverage;beer\n",
+        "note,hypernym,hyponym\nsure,animal,cat\nchecked,beverage,beer\n",
         "cat-n  animal-n\nbeer-n beverage-n \n",
         "word1\tword2\tentails\ncat-n\tanimal-n\t1\ncat-n\tbeer-n\t0\nbeer-n\tbeverage-n\t1\n",
         "My pairs,,,\n,a,b,label\n0,cat,animal,True\n,,,\n1,beer,beverage,True\n2,cat,beer,False\n",
@@ -39,6 +40,7 @@ def test_ordering_sets_as_people_save_them(write, text):
     [
         "cat\tdog\t7.5\r\ncat\tcounty\t1\r\n",
         ",word1,word2,similarity\n0,cat-n,dog-n,7.50\n1,cat-n,county-n,1.0\n",
+        "score,word2,word1\n7.5,dog,cat\n1,county,cat\n",
         "Wort 1;Wort 2;Mittel\ncat;dog;7,5\ncat;county;1\n",
         "word1\tword2\tPOS\tSimLex999\tconc(w1)\ncat\tdog\tN\t7.5\t4\ncat\tcounty\tN\t1\t4\n",
     ],

@@ -43,8 +43,11 @@ def read_grid(path: str | Path) -> list[Row]:
     for row in rows:
         if len(row.cells) != width:
             raise InputError(f"{path}, line {row.line}: {len(row.cells)} columns, where other rows have {width}")
-    while len(rows[0].cells) > 2 and all(
-        row.cells[0].rstrip(".").isdigit() or not row.cells[0] for row in rows[1:] or rows
+    is_rating = rows[0].cells[0].lower() in ("score", "rating", "similarity", "label")
+    while (
+        not is_rating
+        and len(rows[0].cells) > 2
+        and all(row.cells[0].rstrip(".").isdigit() or not row.cells[0] for row in rows[1:] or rows)
     ):
         rows = [Row(row.line, row.cells[1:]) for row in rows]
     return rows

@@ -43,7 +43,7 @@ class Dataset:
 
 def read_dataset(path: str | Path) -> Dataset:
     """A word that ends in -n, -v, -j or -r comes out with the model's own suffix: _n, _v, _a or _r."""
-    rows = read_grid(path)
+    rows = _words_first(read_grid(path))
     header = [cell.lower() for cell in rows.pop(0).cells] if _has_header(rows) else []
     if not rows:
         raise InputError(f"{path} holds a header and no rows")
@@ -51,8 +51,6 @@ def read_dataset(path: str | Path) -> Dataset:
     words = [row.cells[:2] for row in rows]
     if kind == "synonyms":
         words = [_question(path, header, row)[0] for row in rows]
-    elif header and (header[0] in _BROADER or header[1] in _NARROWER):
-        words = [pair[::-1] for pair in words]
     for row, own in zip(rows, words, strict=True):
         if not all(own):
             raise InputError(f"{path}, line {row.line}: a word is missing")
@@ -65,6 +63,19 @@ def read_dataset(path: str | Path) -> Dataset:
 def read_spelling_map(path: str | Path) -> dict[str, str]:
     """Two columns: a test set's spelling, and the corpus's."""
     return {row.cells[0].lower(): row.cells[1] for row in read_grid(path)}
+
+
+def _words_first(rows: list[Row]) -> list[Row]:
+    """Where a header names the two word columns, they may stand anywhere."""
+    headings = [cell.lower() for cell in rows[0].cells]
+    for firsts, seconds in ((_NARROWER, _BROADER), ({"word1", "word 1", "word_1"}, {"word2", "word 2", "word_2"})):
+        named = [place for names in (firsts, seconds) for place, heading in enumerate(headings) if heading in names]
+        if len(named) == 2 and firsts & set(headings) and seconds & set(headings):
+            rest = [place for place in range(len(headings)) if place not in named]
+            if firsts is _NARROWER:  # these headings say all that is needed, unless a column labels the pairs
+                rest = [place for place in rest if any(row.cells[place].lower() in _RELATIONS for row in rows[1:])]
+            return [Row(row.line, [row.cells[place] for place in named + rest]) for row in rows]
+    return rows
 
 
 def _number(cell: str) -> float | None:
