@@ -9,15 +9,10 @@ from urllib.parse import quote
 
 import click
 import numpy as np
-from measuring import WORDCOMPANY, load, serving, timings
+from measuring import WORDCOMPANY, load, private_bytes, serving, timings
 
 from wordcompany import Model
 from wordcompany.export import export
-
-
-def private_bytes(process) -> int:
-    """Memory that is this process's alone. Pages of the mapped file belong to all."""
-    return sum(region.private_dirty for region in process.memory_maps())
 
 
 def compare_services(model: Model, path: Path, seconds: int) -> None:

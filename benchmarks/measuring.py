@@ -94,3 +94,8 @@ def load(url: str, paths: Sequence[str], seconds: int) -> Load:
         script = Path(__file__).with_name("requests.lua")
         command = ["wrk", "-t1", "-c16", f"-d{seconds}s", "--timeout", "60s", "-s", script, url, "--", listed.name]
         return Load(*map(float, subprocess.check_output(command, text=True).splitlines()[-1].split()))
+
+
+def private_bytes(process: psutil.Process) -> int:
+    """Memory that is this process's alone. Pages of the mapped file belong to all."""
+    return sum(region.private_dirty for region in process.memory_maps())

@@ -36,9 +36,9 @@ def judge(model: "ModelBase", row: int, others: Array, with_patterns: bool = Tru
     others = others.astype(np.int64)
     own = np.full(len(others), row)
     kl_gap = model.kl_divergence[row] - model.kl_divergence[others]
-    space = model.default_space if with_patterns and model.is_a.present else model.sparse
-    likeness = space.likeness(row, others)
-    if not (with_patterns and model.is_a.present):
+    with_patterns &= model.is_a.present
+    likeness = (model.default_space if with_patterns else model.sparse).likeness(row, others)
+    if not with_patterns:
         direction = {"kl": kl_gap, "kl_excess": model.kl_excess[row] - model.kl_excess[others]}
         relation = {"one": np.ones(len(own)), "likeness": likeness, "kl_gap": abs(kl_gap)}
         related = logistic.probability(logistic.log_odds(logistic.IS_A_WITHOUT_PATTERNS, relation))

@@ -46,20 +46,23 @@ class Model(
     def warm_up(self) -> None:
         """Load kernels and lazy tables now, so that a service's first query is as quick as its tenth."""
         usable = np.flatnonzero(self.default_space.lengths * self.vocabulary.totals)
-        first, second = (self.index_to_key[row] for row in usable[[len(usable) // 8, -1]]) if len(usable) else "ab"
+        if not len(usable):
+            return
+        common, rare = usable[len(usable) // 8], usable[-1]
+        first, second = self.index_to_key[common], self.index_to_key[rare]
         for ask in (
             lambda: self.most_similar([first, second], among="all"),
             lambda: self.order_pair(first, second),
             lambda: self.similarity(first, second),
             lambda: self.content(first),
             lambda: self.words(first),
-            lambda: self.infer("?x", [f"{self.vocabulary.bare(self.key_to_index[first])} x"]),
+            lambda: self.infer("wug", [f"{self.vocabulary.bare(common)} wug"]),
             lambda: self.senses(first),
             lambda: self.sketch(first),
             lambda: self.antonyms(first),
             lambda: self.content("?"),
         ):
-            with suppress(QueryError, KeyError):
+            with suppress(QueryError):
                 ask()
 
     @property

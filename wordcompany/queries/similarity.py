@@ -36,6 +36,7 @@ else:
         Field(description="Euclidean is a distance, so lower is closer. Jaccard and Lin take no negative values."),
     ]
 Listed = Annotated[ResultCount, Field(description="How many contexts to list.")]
+_PROBES_AT_ONCE = 64
 OTHER_CONTEXTS = "(all other shared contexts)"
 
 
@@ -100,14 +101,15 @@ class SimilarityQueries(ModelBase):
         """The neighbours of each of many words."""
         limit_batch(words, topn)
         chosen, candidates, answers = self.space(space), self._candidates(among, pos), {}
-        for first in range(0, len(words), 256):
+        for first in range(0, len(words), _PROBES_AT_ONCE):
             probes = {}
-            for word in words[first : first + 256]:
+            for word in words[first : first + _PROBES_AT_ONCE]:
                 with suppress(UnknownWordError):
                     probes[word] = self._probe(chosen, [word], [])
             searches = chosen.nearest_each(list(probes.values()), topn, candidates, measure)
             for (word, probe), found in zip(probes.items(), searches, strict=True):
                 answers[word] = self._listed(probe, 1, chosen, measure, *found)
+        # A word with no answer is asked alone, which raises its error.
         return Batch[Neighbours].of(lambda word: answers.get(word) or self.most_similar(word, space=space), words)
 
     @query("GET", "/analogy", {"a": "man", "b": "king", "c": "woman"}, topn="k")
