@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 import click
-import numpy as np
 from gensim.models import Word2Vec
 from measuring import build, tokenised_lines
 from scipy.stats import spearmanr
@@ -40,14 +39,14 @@ def write_lemmas(corpus: Path, model: Model, path: Path) -> None:
 def main(corpus: Path, sets: tuple[Path, ...]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path, text = Path(folder, "model.npz"), Path(folder, "lemmas.txt")
-        runs = [build(corpus, path) for _ in range(3)]
+        run = build(corpus, path)
         model = Model.load(path)
         write_lemmas(corpus, model, text)
         started = time.perf_counter()
         peer = Word2Vec(corpus_file=str(text), sg=1, vector_size=300, epochs=5, workers=os.cpu_count()).wv
-        seconds, ours = time.perf_counter() - started, np.median([run.seconds for run in runs])
+        seconds, ours = time.perf_counter() - started, run.seconds
         print(f"skip-gram {seconds:.1f} s, wordcompany {ours:.1f} s: {seconds / ours:.1f}x")
-        print(f"peak {runs[-1].peak_gb:.2f} GB, model {path.stat().st_size / 1e6:.0f} MB")
+        print(f"peak {run.peak_gb:.2f} GB, model {path.stat().st_size / 1e6:.0f} MB")
     for dataset in map(read_dataset, sets):
         items = [item for item in covered_items(model, dataset.items, {}) if all(word in peer for word in item.words)]
         gold = [item.gold for item in items]
