@@ -1,5 +1,6 @@
 """The models being served, and their replacement when a file changes."""
 
+import gc
 import logging
 import threading
 from collections.abc import Iterator, Sequence
@@ -61,4 +62,5 @@ class ServedModels:
             return
         self.current = ModelSet(self.current.by_name | {name: model})
         self.generation += 1
+        gc.collect()  # full collections are rare, and whatever still holds an old model holds its file too
         _log.info("reloaded", extra={"fields": {"model": name, "words": len(model)}})

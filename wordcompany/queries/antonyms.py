@@ -1,5 +1,6 @@
 """Opposites: similar words that are often coordinated, as in "hot and cold" (Justeson and Katz 1991)."""
 
+import weakref
 from functools import cached_property
 
 import numpy as np
@@ -52,7 +53,7 @@ class AntonymQueries(ModelBase):
 
     @cached_property
     def opposition(self) -> Opposition:
-        return Opposition(self)
+        return Opposition(weakref.proxy(self))  # with no cycle, a replaced model is freed at once
 
     def _antonyms(self, row: int, others: Array) -> list[Antonym]:
         features = self.opposition.features(row, others)
