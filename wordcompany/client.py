@@ -14,7 +14,7 @@ from wordcompany.errors import InvalidQueryError, Problem, ServiceError, Unknown
 from wordcompany.kernel import Array
 from wordcompany.model import Model
 from wordcompany.model_set import ModelSet
-from wordcompany.query import QUERIES, Query
+from wordcompany.query import QUERIES, Batch, Query
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -36,9 +36,7 @@ def _remote(
         items, options = list(items), vars(query.validate(arguments | {listed: []}))
         size = min(_ITEMS_PER_REQUEST, limits.MAX_BATCH_RESULTS // options.get("topn", options.get("top", 1)))
         parts = (items[first : first + size] for first in range(0, len(items) or 1, size))
-        whole, *rest = (client._send(query, query.validate(arguments | {listed: part})) for part in parts)
-        whole.results += [item for part in rest for item in part.results]
-        return cast(Answer, whole)
+        return cast(Answer, Batch.joined(client._send(query, query.validate(arguments | {listed: p})) for p in parts))
 
     return ask
 

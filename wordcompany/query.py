@@ -91,6 +91,13 @@ class Batch(Result, Generic[Answer]):
                 results.append({"error": error.problem()})
         return cls.model_validate({"results": results})
 
+    @staticmethod
+    def joined(parts: Iterable["Batch[Answer]"]) -> "Batch[Answer]":
+        """The first of one or more batches, extended by the others."""
+        whole, *rest = parts
+        whole.results += [item for part in rest for item in part.results]
+        return whole
+
 
 @dataclass(frozen=True)
 class Query:

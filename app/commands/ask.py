@@ -91,9 +91,7 @@ def _words(words: Sequence[str], file: str | None) -> list[str]:
 def _ask(batch: Callable[[list[Any]], Batch[Any]], items: list[Any]) -> Batch[Any]:
     if not items:
         raise click.ClickException("the list holds no words")
-    whole, *rest = (batch(items[first : first + _ITEMS_AT_ONCE]) for first in range(0, len(items), _ITEMS_AT_ONCE))
-    whole.results += [item for part in rest for item in part.results]
-    return whole
+    return Batch.joined(batch(items[first : first + _ITEMS_AT_ONCE]) for first in range(0, len(items), _ITEMS_AT_ONCE))
 
 
 def _show(answers: Batch[Any], columns: list[str], as_json: bool, as_csv: bool) -> None:
