@@ -1,4 +1,4 @@
-FROM python:3.11-slim AS install
+FROM python:3.15-slim AS install
 # For example "[documents,cluster,parquet]".
 ARG EXTRAS="[documents]"
 WORKDIR /source
@@ -9,7 +9,7 @@ COPY app app
 RUN python -m venv /opt/venv \
     && /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS}"
 
-FROM python:3.11-slim
+FROM python:3.15-slim
 COPY --from=install /opt/venv /opt/venv
 COPY docker/ /usr/local/bin/
 ENV PATH=/opt/venv/bin:$PATH WORDCOMPANY_CACHE=/cache NUMBA_CACHE_DIR=/cache/numba

@@ -22,9 +22,9 @@ check: .venv/installed-dev
 	cd $(TREE) && ../bin/mypy --config-file ../../pyproject.toml
 	cd $(TREE) && ../bin/lint-imports --no-cache --no-logo ../../pyproject.toml
 
-# Pins the newest versions that work together, for every platform and Python from 3.11. Needs uv.
+# Pins the newest versions that work together, for every platform and Python from 3.15. Needs uv.
 constraints:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.15 --no-header --no-annotate \
 		--quiet --output-file constraints.txt
 
 $(BIN)/python:

@@ -68,7 +68,7 @@ def main(folder: Path, scratch: Path) -> None:
             builder.build(text, scratch / f"{text.stem}.npz", min_count=1, reduce="none", patterns=False)
             models.append(Model.load(scratch / f"{text.stem}.npz"))
         lists = [[each.term for each in model.terms(max(DEPTHS)).results] for model in models]
-    show("wordcompany", list(map(precision, lists, golds)), time.perf_counter() - started)
+    show("wordcompany", list(map(precision, lists, golds, strict=True)), time.perf_counter() - started)
     if "--fit" in sys.argv:
         fit(models, golds, list(termhood.AGAINST_REFERENCE), "against the reference")
         fit(models, golds, [*termhood.AGAINST_REFERENCE, "kl"], "with KL too")
@@ -82,7 +82,7 @@ def main(folder: Path, scratch: Path) -> None:
     lists = [
         [term for term, _ in extractor.extract_keywords(lzma.decompress(text.read_bytes()).decode())] for text in texts
     ]
-    show("YAKE", list(map(precision, lists, golds)), time.perf_counter() - started)
+    show("YAKE", list(map(precision, lists, golds, strict=True)), time.perf_counter() - started)
 
 
 if __name__ == "__main__":

@@ -137,5 +137,5 @@ def _explained(destination: Destination) -> Iterator[None]:
         yield
     except OSError as error:
         raise BuildError(f"cannot write {destination.name}: {error.strerror or error}") from None
-    except (MemoryError, BrokenExecutor):
+    except MemoryError, BrokenExecutor:
         raise BuildError("the build ran out of memory, or a worker was killed: lower --memory or --workers") from None

@@ -23,13 +23,13 @@ _ITEMS_PER_REQUEST, _RESULTS_PER_REQUEST = 500, 100_000
 _ATTEMPTS = 3
 
 
-def _remote(
+def _remote[**Parameters, Answer](
     method: Callable[Concatenate[Any, Parameters], Answer],
-) -> Callable[Concatenate["Client", Parameters], Answer]:
+) -> Callable[Concatenate[Client, Parameters], Answer]:
     query = QUERIES[method.__name__]
 
     @wraps(method)
-    def ask(client: "Client", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Answer:
+    def ask(client: Client, /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Answer:
         arguments = query.arguments(*args, **kwargs)
         items = arguments.get(query.batched or "")
         if not query.batched or isinstance(items, str) or not isinstance(items, Iterable):

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar, cast, get_type_hints
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model, model_validator
 from pydantic.fields import FieldInfo
@@ -69,19 +69,19 @@ def as_pairs(pairs: Pairs) -> Iterator[WordPair]:
     return map(WordPair.model_validate, pairs)
 
 
-class BatchItem(Result, Generic[Answer]):
+class BatchItem[Answer: Result](Result):
     """An answer, or the reason why this item has none."""
 
     result: Answer | None = None
     error: Problem | None = None
 
 
-class Batch(Result, Generic[Answer]):
+class Batch[Answer: Result](Result):
     results: list[BatchItem[Answer]]
     """In the order asked."""
 
     @classmethod
-    def of(cls, answer: Callable[[Item], Answer], items: Iterable[Item]) -> "Batch[Answer]":
+    def of(cls, answer: Callable[[Item], Answer], items: Iterable[Item]) -> Batch[Answer]:
         """Answer each item. An unknown word fails its own item only."""
         results: list[dict[str, Any]] = []
         for item in items:
@@ -93,7 +93,7 @@ class Batch(Result, Generic[Answer]):
         return cls.model_validate({"results": results})
 
     @staticmethod
-    def joined(parts: Iterable["Batch[Answer]"]) -> "Batch[Answer]":
+    def joined(parts: Iterable[Batch[Answer]]) -> Batch[Answer]:
         """The first of one or more batches, extended by the others."""
         whole, *rest = parts
         whole.results += [item for part in rest for item in part.results]

@@ -22,7 +22,7 @@ def checkpoint() -> None:
         raise Interrupted
 
 
-def interruptibly(work: Callable[[], Outcome], should_stop: Callable[[], bool]) -> Outcome:
+def interruptibly[Outcome](work: Callable[[], Outcome], should_stop: Callable[[], bool]) -> Outcome:
     """Do some work, which raises `Interrupted` at the first checkpoint in this thread where it should stop."""
     token = _should_stop.set(should_stop)
     try:

@@ -159,7 +159,7 @@ class Settings(CountSettings):
         return _laid_over({}, options) if isinstance(options, dict) else options
 
     @classmethod
-    def choose(cls, inherited: "Settings | None" = None, /, **options: Any) -> Self:
+    def choose(cls, inherited: Settings | None = None, /, **options: Any) -> Self:
         """The defaults or a model's settings, overridden by the preset, overridden by `options`."""
         base = inherited.model_dump(exclude={"dimensions"} if "reduce" in options else None) if inherited else {}
         try:

@@ -21,7 +21,7 @@ class Findings:
     """The vocabulary, totals, content scores and so on."""
 
     @classmethod
-    def from_model(cls, file: ModelFile) -> "Findings":
+    def from_model(cls, file: ModelFile) -> Findings:
         counts = file.stored_table()
         file.array(CONTEXT_FREQUENCIES)  # which no query reads, and so none has checked
         cuts = cut_rows(np.diff(counts.indptr) + 100)

@@ -36,7 +36,7 @@ class Window:
     @classmethod
     def over(
         cls, lexicon: Lexicon, contexts: Array, skipped: Array, boundary: str, size: int, marked: bool = False
-    ) -> "Window":
+    ) -> Window:
         """`contexts` lists the words that are columns, and `skipped` marks the types that take no place."""
         stride = 2 * size if marked else 1
         firsts = (lexicon.rows[contexts] if marked else np.arange(len(contexts))) * stride

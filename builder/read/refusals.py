@@ -17,7 +17,7 @@ _OWN_ENCODING = ("pdf", "docx", "epub", "parquet", "tei", "html", "mail")
 _SEARCHED_FILES, _SEARCHED_BYTES = 2_000, 1 << 20
 
 
-def unless_broken(
+def unless_broken[Piece](
     source: Source,
     read: Callable[[], Iterable[Piece]],
     settings: CountSettings,

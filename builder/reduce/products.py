@@ -34,7 +34,7 @@ class BlockMatrix:
         self._firsts = np.cumsum([0, *heights[:-1]]).tolist()
         self.height, self.width = sum(heights), widths[0]
 
-    def map(self, change: Callable[[SparseRows], SparseRows]) -> "BlockMatrix":
+    def map(self, change: Callable[[SparseRows], SparseRows]) -> BlockMatrix:
         blocks = self._job.map(lambda stored: self._job.scratch.put(change(stored.load())), self._blocks)
         return BlockMatrix(list(blocks), self._job)
 

@@ -27,7 +27,7 @@ class Weighted:
     weighting: Callable[[SparseRows, Array, Baseline], Array]
 
     @classmethod
-    def main(cls, findings: Findings, settings: Settings) -> "Weighted":
+    def main(cls, findings: Findings, settings: Settings) -> Weighted:
         by_tokens = settings.marginals == "tokens"
         words = findings.members[FREQUENCIES if by_tokens else matrix.WORD_TOTALS]
         contexts = findings.members[matrix.CONTEXT_FREQUENCIES if by_tokens else matrix.CONTEXT_TOTALS]
@@ -36,7 +36,7 @@ class Weighted:
         return cls(findings.counts, words, baseline, WEIGHTINGS[settings.weighting])
 
     @classmethod
-    def ppmi(cls, counts: Table, is_term: Array, job: Job) -> "Weighted":
+    def ppmi(cls, counts: Table, is_term: Array, job: Job) -> Weighted:
         words, contexts = totals(counts, is_term, job)
         return cls(counts, words, Baseline(contexts, int(contexts.sum()), smoothing=0.75), WEIGHTINGS["ppmi"])
 

@@ -25,7 +25,7 @@ class Table:
     width: int
 
     @classmethod
-    def of(cls, rows: RowMatrix, cuts: Sequence[int]) -> "Table":
+    def of(cls, rows: RowMatrix, cuts: Sequence[int]) -> Table:
         return cls([Stored(partial(rows.rows, first, last)) for first, last in pairwise(cuts)], cuts, rows.width)
 
     def __iter__(self) -> Iterator[SparseRows]:
@@ -36,11 +36,11 @@ class Table:
         tasks = zip(self.blocks, pairwise(self.cuts), strict=True)
         return job.map(lambda task: function(task[0].load(), slice(*task[1])), tasks)
 
-    def map(self, change: Callable[[SparseRows], SparseRows], job: Job) -> "Table":
+    def map(self, change: Callable[[SparseRows], SparseRows], job: Job) -> Table:
         blocks = list(self.each(lambda block, _: job.scratch.put(change(block)), job))
         return Table(blocks, self.cuts, blocks[0].load().width)
 
-    def kept(self, job: Job) -> "Table":
+    def kept(self, job: Job) -> Table:
         """The same table in the job's scratch space, and so within its budget."""
         return self.map(lambda block: block, job)
 

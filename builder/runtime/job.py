@@ -65,7 +65,7 @@ class Job:
             yield from in_order(processes, function, tasks, self.workers + 1)
 
     def count_segments(
-        self, count: Callable[[Task, "Job"], Outcome], segments: Iterable[Task], keep: Callable[[Outcome], Outcome]
+        self, count: Callable[[Task, Job], Outcome], segments: Iterable[Task], keep: Callable[[Outcome], Outcome]
     ) -> list[Outcome]:
         """Each segment takes a machine's whole share of memory, so here they go one at a time.
 
@@ -89,7 +89,7 @@ class Job:
             raise BuildError(f"{what} would not fit in --memory {self.memory // 10**6}MB: raise that limit")
 
 
-def in_order(
+def in_order[Task, Outcome](
     executor: Executor, function: Callable[[Task], Outcome], tasks: Iterable[Task], ahead: int
 ) -> Iterator[Outcome]:
     """`Executor.map` that takes only a few tasks ahead, so that memory stays bounded."""

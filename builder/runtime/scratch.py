@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from filelock import FileLock
 
@@ -16,7 +16,7 @@ Value = TypeVar("Value", bound=Iterable[Any])
 _PREFIX = ".wordcompany-build-"
 
 
-class Stored(Generic[Value]):
+class Stored[Value: Iterable[Any]]:
     """A tuple of arrays, the file that holds it, or a function that reads it.
 
     It travels to a cluster as its contents.

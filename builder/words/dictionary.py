@@ -41,7 +41,7 @@ class Dictionary(NamedTuple):
     capitalises_nouns: bool
 
     @classmethod
-    def among(cls, strings: StringTable, language: str) -> "Dictionary":
+    def among(cls, strings: StringTable, language: str) -> Dictionary:
         entries = load_entries(language)
         numbers = np.append(strings.add_lines(entries.strings), -1)
         common, capitalised = np.full((2, strings.size), -1, np.int32)

@@ -134,8 +134,8 @@ def recased(written: Array, lemmas: Array, strings: StringTable) -> Array:
     def recase(form: str, lemma: str) -> str:
         if form.lower() == lemma:
             return form
-        shared = sum(1 for _ in takewhile(bool, map(eq, form.lower(), lemma)))
+        shared = sum(1 for _ in takewhile(bool, map(eq, form.lower(), lemma, strict=False)))
         return form[:shared] + lemma[shared:] if shared else lemma.capitalize()
 
     spelled = strings.pick(np.append(written, lemmas))
-    return strings.add_strings(map(recase, spelled[: len(written)], spelled[len(written) :]))
+    return strings.add_strings(map(recase, spelled[: len(written)], spelled[len(written) :], strict=True))

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from gensim.models import KeyedVectors
 
 from wordcompany import InvalidQueryError, SettingsError
 from wordcompany.numeric.integer_scan import scan
@@ -111,16 +110,29 @@ def test_a_rebuild_equals_a_build_at_any_number_of_workers(build, topical_text):
         build(first.path, defaults=True, window=2)
 
 
+def read_word2vec(path, is_binary):
+    """A line with the shape, then for each word its name, a space and its numbers."""
+    with path.open("rb") as file:
+        words, dimensions = map(int, file.readline().split())
+        vectors = {}
+        for _ in range(words):
+            name = b"".join(iter(lambda: file.read(1), b" ")).lstrip(b"\n").decode()
+            numbers = np.frombuffer(file.read(4 * dimensions), "<f4") if is_binary else file.readline().split()
+            vectors[name] = np.array(numbers, np.float32).reshape(dimensions)
+        assert not file.read().strip()
+    return vectors
+
+
 @pytest.mark.parametrize("to", ["word2vec", "word2vec-binary"])
-def test_gensim_loads_an_export_with_the_same_similarities(build, write, topical_text, tmp_path, to):
+def test_a_word2vec_export_gives_the_same_similarities(build, write, topical_text, tmp_path, to):
     text = topical_text() + "ice cream t1w1\nnew york t2w1\nnew_york t3w1\n"
     model = build(text, reduce="svd", phrases=write("terms.txt", "ice cream\nnew york"))
     [path] = export(model, to, tmp_path / "vectors")
-    loaded = KeyedVectors.load_word2vec_format(path, binary=to.endswith("binary"))
-    assert [model.vocabulary.find(key) for key in loaded.index_to_key] == list(range(len(model)))
-    assert loaded.similarity("ice_cream", "t1w2") == pytest.approx(
-        model.similarity("ice cream", "t1w2").score, abs=1e-5
-    )
+    vectors = read_word2vec(path, is_binary=to.endswith("binary"))
+    assert [model.vocabulary.find(name) for name in vectors] == list(range(len(model)))
+    first, second = vectors["ice_cream"], vectors["t1w2"]
+    cosine = first @ second / np.linalg.norm(first) / np.linalg.norm(second)
+    assert cosine == pytest.approx(model.similarity("ice cream", "t1w2").score, abs=1e-5)
 
 
 def test_matrix_market_and_tsv(build, run, tmp_path):

@@ -33,7 +33,7 @@ def same(answer, stored):
     if isinstance(stored, dict):
         return all(same(answer[key], value) for key, value in stored.items() if key != "note")  # may be reworded
     if isinstance(stored, list):
-        return len(answer) == len(stored) and all(map(same, answer, stored))
+        return len(answer) == len(stored) and all(map(same, answer, stored, strict=True))
     return answer == (pytest.approx(stored, abs=1e-5) if isinstance(stored, float) else stored)
 
 

@@ -20,7 +20,7 @@ class Page(NamedTuple):
     partner_lengths: Array | None = None
     """By default a partner is one token."""
 
-    def part(self, lines: Array | slice) -> "Page":
+    def part(self, lines: Array | slice) -> Page:
         return Page._make(None if each is None else each[lines] for each in self)
 
 
@@ -30,7 +30,7 @@ class Hits(NamedTuple):
     """A stretch of one order of all hits, in which every stretch is spread over the text."""
 
     @classmethod
-    def taken(cls, total: int, take: Callable[[Array], Page]) -> "Hits":
+    def taken(cls, total: int, take: Callable[[Array], Page]) -> Hits:
         """`take` gives the hits with some numbers, which run in the order of the text."""
         stride = golden_stride(total)
 
@@ -40,7 +40,7 @@ class Hits(NamedTuple):
         return cls(total, between)
 
     @classmethod
-    def at(cls, starts: Array, partner_starts: Array | None = None) -> "Hits":
+    def at(cls, starts: Array, partner_starts: Array | None = None) -> Hits:
         def take(numbers: Array) -> Page:
             return Page(starts[numbers], None if partner_starts is None else partner_starts[numbers])
 

@@ -97,7 +97,7 @@ class _Sources:
     def _read_label(self, number: int, kind: type) -> str | dict[str, str]:
         try:
             label = json.loads(self._labels[self._label_ends[number - 1] : self._label_ends[number]].tobytes())
-        except (ValueError, IndexError, RecursionError):
+        except ValueError, IndexError, RecursionError:
             label = None
         if not isinstance(label, kind):
             self._file.refuse(f"{stored.LABELS.name} cannot be read")

@@ -31,12 +31,12 @@ class Window(NamedTuple):
     """Of the tokens that take a place in it."""
 
     @classmethod
-    def of(cls, settings: CountSettings) -> "Window":
+    def of(cls, settings: CountSettings) -> Window:
         least = Standing.CONTENT_WORD if settings.gaps == "close" else Standing.STOP_WORD
         return cls(settings.window, settings.window, BOUNDARIES[settings.boundary], int(least))
 
     @classmethod
-    def beside(cls, settings: CountSettings, before: bool) -> "Window":
+    def beside(cls, settings: CountSettings, before: bool) -> Window:
         """The next token on one side, whatever it is."""
         return cls(int(before), int(not before), BOUNDARIES[settings.boundary], int(Standing.PUNCTUATION))
 

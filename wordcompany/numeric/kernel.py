@@ -49,7 +49,7 @@ class _Deferred:
         return self._prepared
 
 
-def _compiled(function: Function, **options: Any) -> Function:
+def _compiled[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     def prepare(function: Any) -> Any:
         import numba
 
@@ -61,12 +61,12 @@ def _compiled(function: Function, **options: Any) -> Function:
     return cast(Function, _Deferred(function, prepare))
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use and cache on disk. Kernels release the GIL, so plain threads run them at once."""
     return _compiled(function)
 
 
-def vector_kernel(function: Function) -> Function:
+def vector_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel whose float sums may be reordered, which lets them use SIMD."""
     return _compiled(function, fastmath={"reassoc", "contract"})
 

@@ -29,7 +29,7 @@ class Baseline:
         return np.asarray(scale / powers.clip(1))  # a context that only terms have counts as seen once
 
     @cached_property
-    def plain(self) -> "Baseline":
+    def plain(self) -> Baseline:
         return replace(self, smoothing=1, shift=1, log_base=math.e)
 
 

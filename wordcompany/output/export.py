@@ -6,8 +6,8 @@ import gzip
 import io
 import lzma
 import os
-import sys
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -22,11 +22,6 @@ from wordcompany.model import Model
 from wordcompany.output.tabular import as_text
 from wordcompany.spaces.base import Space
 from wordcompany.storage.replacing import replacing
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _GZIP_LEVEL = 4  # on columns of digits, the default of 9 is several times slower for a few percent
 

@@ -74,7 +74,7 @@ class KeyTermQueries(WordingQueries):
     def terms(
         self,
         topn: ResultCount = 100,
-        reference: "ModelBase | str | None" = None,
+        reference: ModelBase | str | None = None,
         length: Length = "any",
         offset: Offset = 0,
     ) -> KeyTerms:

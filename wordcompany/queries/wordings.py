@@ -79,7 +79,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def answer_in_groups(
+def answer_in_groups[Item, Known](
     batch: type[Batch[Answer]],
     items: Sequence[Item],
     look_up: Callable[[Item], Known],

@@ -61,7 +61,7 @@ class ModelFile:
             self.refuse("it has no words")
 
     @classmethod
-    def open(cls, path: str | Path) -> "ModelFile":
+    def open(cls, path: str | Path) -> ModelFile:
         return cls(map_arrays(Path(path)), str(path))
 
     def __contains__(self, member: Member | TableMembers) -> bool:
@@ -91,7 +91,7 @@ class ModelFile:
         """A member that is as declared. `shape` and `below` say what depends on other members."""
         return self.unread(member, shape, below)[:]
 
-    def unread(self, member: Member, shape: Shape | None = None, below: int | None = None) -> "Unread":
+    def unread(self, member: Member, shape: Shape | None = None, below: int | None = None) -> Unread:
         """As `array`, for a large member of which a query needs little: values are checked as they are read."""
         array, name = self.member(member), member.name
         if array.dtype not in (member.dtype if isinstance(member.dtype, tuple) else (member.dtype,)):
@@ -165,7 +165,7 @@ class ModelFile:
             return Metadata.model_validate(stored)
         except ValidationError as error:
             self.refuse(f"its metadata is invalid ({describe_invalid(error)})")
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             self.refuse("its metadata cannot be read")
 
 

@@ -26,7 +26,7 @@ class ByteCounts:
         self._small, self.large_cells, self._large = small, large_cells, large
 
     @classmethod
-    def plain(cls, counts: Array) -> "ByteCounts":
+    def plain(cls, counts: Array) -> ByteCounts:
         """Counts that are wide enough to need no list."""
         return cls(counts, np.empty(0, np.int64), counts[:0])
 
@@ -52,7 +52,7 @@ class StoredTable(RowMatrix):
     def __init__(self, indptr: Array, columns: Values, values: Values, width: int) -> None:
         self._indptr, self._columns, self._values, self._width = indptr, columns, values, width
 
-    def with_values(self, values: Values) -> "StoredTable":
+    def with_values(self, values: Values) -> StoredTable:
         return StoredTable(self._indptr, self._columns, values, self._width)
 
     @property

@@ -21,7 +21,7 @@ class Reference(NamedTuple):
     tokens: int
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, tokens: int) -> "Reference":
+    def of(cls, vocabulary: Vocabulary, tokens: int) -> Reference:
         """A word counts in all its cases and parts of speech, and as a form for all that it may stand for."""
         words, form_hashes, form_rows = vocabulary.bare_words, *vocabulary.forms()
         groups = [_summed(hashes, vocabulary.frequencies) for hashes in _folded_and_exact(words)]

@@ -7,6 +7,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
+from compression.zstd import ZstdError
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, cast
@@ -92,10 +93,6 @@ def decompressor(suffix: str, raw: IO[bytes]) -> IO[bytes]:
 
 def unreadable() -> tuple[type[Exception], ...]:
     """What reading and decompressing can raise."""
-    if sys.version_info >= (3, 14):
-        from compression.zstd import ZstdError
-    else:
-        from backports.zstd import ZstdError
     return OSError, EOFError, lzma.LZMAError, zlib.error, ZstdError
 
 

@@ -81,7 +81,7 @@ def _python_value(text: str, path: str) -> Any:
     """What print() makes of a list, such as NLTK's stop words."""
     try:
         return ast.literal_eval(text.strip())
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+    except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
         raise InputError(f"{path} starts as a Python list and is none: save one entry a line") from None
 
 

@@ -96,7 +96,7 @@ class Dispatcher:
         try:
             async with while_wanted(receive, self._deadline), self._lanes.reply(call) as reply:
                 await reply.send(send)
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             if reply is None:
                 raise
             return None  # it is too late for a problem document, so the server closes the connection

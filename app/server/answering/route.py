@@ -105,7 +105,7 @@ def parse_body(body: bytes | bytearray, content_type: bytes) -> dict[str, Any]:
         values = json.loads(body)
     except json.JSONDecodeError as error:
         raise InvalidQueryError(f"body: not JSON: {error}") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise HTTPException(400, "the body cannot be read as JSON") from None
     if not isinstance(values, dict):
         raise InvalidQueryError("body: send a JSON object that names its parameters, as /docs shows")

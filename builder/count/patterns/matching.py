@@ -69,7 +69,7 @@ class Matcher:
     head_first: bool
 
     @classmethod
-    def of(cls, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, patterns: Patterns) -> "Matcher":
+    def of(cls, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, patterns: Patterns) -> Matcher:
         numbers, trie, rules = _compile(patterns)
         roles, literals = find_roles(corpus, spelling, patterns), number_types(spelling, numbers)
         reliabilities = np.array([pattern.reliability for pattern in patterns.of(IS_A)])

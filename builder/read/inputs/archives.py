@@ -34,7 +34,7 @@ def check_inflation(name: str, packed: int, inflated: int) -> None:
 class Archive:
     """It is open only while it is held, since a folder may have thousands of archives."""
 
-    def __init__(self, location: str, size: int, open_file: Opener, outer: "Archive | None") -> None:
+    def __init__(self, location: str, size: int, open_file: Opener, outer: Archive | None) -> None:
         self.location = display_name(location)
         self._size, self._open_file, self._outer = size, open_file, outer
         self._depth: int = outer._depth + 1 if outer else 1

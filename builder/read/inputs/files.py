@@ -23,7 +23,7 @@ class Source:
     format: str = ""
     archive: Archive | None = None
     member: Member | None = None
-    pipe: "Pipe | None" = None
+    pipe: Pipe | None = None
 
     @property
     def expected_size(self) -> int:

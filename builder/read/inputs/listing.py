@@ -89,7 +89,7 @@ def _local(location: str) -> Source | Iterator[Source]:
         return Source(location, name, pipe=Pipe(location))
     try:
         status = os.stat(location)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"cannot read {location}: there is no such file or folder") from None
     if stat.S_ISDIR(status.st_mode):
         return _walk(location, "", set())

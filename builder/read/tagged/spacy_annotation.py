@@ -45,7 +45,7 @@ def load_pipeline(name: str, without: tuple[str, ...]) -> Any:
         raise SettingsError("--annotate needs spaCy: pip install 'wordcompany[spacy]'") from None
     try:
         return spacy.load(name, exclude=without)
-    except (OSError, ImportError):
+    except OSError, ImportError:
         raise SettingsError(f"--annotate: spaCy cannot load {name}; run: python -m spacy download {name}") from None
 
 

@@ -25,7 +25,7 @@ class _Notation(NamedTuple):
     has_lemmas: bool
 
     @classmethod
-    def of(cls, sample: str) -> "_Notation":
+    def of(cls, sample: str) -> _Notation:
         mark, tokens = max(_MARKS, key=sample.count), sample.split()
         return max(cls(mark, False), cls(mark, True), key=lambda notation: notation.tagged_among(tokens))
 

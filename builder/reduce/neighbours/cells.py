@@ -47,7 +47,7 @@ class Cells:
     def first_visits(self) -> list[Visit]:
         """Of each row to its few nearest cells."""
         rows = np.tile(self._rows, self._nearest.shape[1])
-        return list(map(Visit, self._members, _grouped(rows, self._nearest.T.ravel(), len(self._members))))
+        return list(map(Visit, self._members, _grouped(rows, self._nearest.T.ravel(), len(self._members)), strict=True))
 
     def visits_within(self, rows: Array, cosines: Array) -> Iterator[Visit]:
         """Of some rows to each cell whose centre reaches the row's cosine."""
@@ -58,7 +58,7 @@ class Cells:
             closeness = products(self._vectors.coarse, rows, self._panels(cells))
             places, own = np.divmod(np.flatnonzero(closeness >= least[:, None]), closeness.shape[1])
             members = self._members[cells]
-            return list(map(Visit, members, _grouped(rows[places], own, len(members))))
+            return list(map(Visit, members, _grouped(rows[places], own, len(members)), strict=True))
 
         for visits in self._job.map(invite, stretches(len(self._members), _CELLS_AT_ONCE)):
             yield from visits

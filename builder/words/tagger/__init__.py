@@ -96,7 +96,7 @@ def _read(path: Path) -> Tagger:
             sound = str(stored["format"]) == _FORMAT and _fit_together(tagger.weights)
     except OSError as error:
         raise SettingsError(f"--tagger: cannot read {path}: {error.strerror}") from None
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+    except ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error:
         raise foreign from None
     if not sound:
         raise foreign

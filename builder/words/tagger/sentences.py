@@ -96,7 +96,7 @@ def text_of(sentence: Sentence) -> str:
     return "".join(word.written for word in sentence)
 
 
-def even_sample(
+def even_sample[Item](
     items: Iterable[Item], spell: Callable[[Item], str], words: int, is_fit: Callable[[str], bool] = bool
 ) -> list[Item]:
     """Distinct items with about so many words in all. Those with the lowest checksums win, wherever they stand."""

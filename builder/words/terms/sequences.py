@@ -33,7 +33,7 @@ class Tally(NamedTuple):
         width: int,
         labels: Array | None = None,
         sentences: Array | None = None,
-    ) -> "Tally":
+    ) -> Tally:
         """Of the `numbers` of the ids in some spans. A span's label stands after them, in a last column."""
         hashes, ones = hash_spans(ids, numbers, spans), np.ones(len(spans), np.int64)
         firsts, counts, sentences = _distinct(
@@ -46,7 +46,7 @@ class Tally(NamedTuple):
         )
 
     @classmethod
-    def added(cls, tallies: Iterable["Tally"]) -> "Tally":
+    def added(cls, tallies: Iterable[Tally]) -> Tally:
         """Of one tally or more. They are merged as they come, so that few are held at once."""
         waiting: list[Tally] = []
         for tally in tallies:
@@ -56,7 +56,7 @@ class Tally(NamedTuple):
         return cls._merged(waiting)
 
     @classmethod
-    def _merged(cls, tallies: list["Tally"]) -> "Tally":
+    def _merged(cls, tallies: list[Tally]) -> Tally:
         hashes, counts, sentences, rows = map(np.concatenate, zip(*tallies, strict=True))
         firsts, counts, sentences = _distinct(hashes, counts, sentences)
         return cls(hashes[firsts], counts, sentences, rows.take(firsts, axis=0))

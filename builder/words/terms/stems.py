@@ -38,7 +38,7 @@ class Stems:
     """It ends James I, but is a pronoun in Tonight I."""
 
     @classmethod
-    def of(cls, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, settings: CountSettings, least: int) -> "Stems":
+    def of(cls, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, settings: CountSettings, least: int) -> Stems:
         shape, size, uses = shapes.shape_of(settings.language), spelling.strings.size, corpus.frequencies
         inflected = (WordClass.NONE, *NOUNS, *([] if settings.language == "en" else [WordClass.ADJ]))
         is_inflected = among(spelling.classes, *inflected) & ~spelling.is_stop

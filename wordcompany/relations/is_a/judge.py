@@ -51,7 +51,7 @@ class Links(NamedTuple):
         """The probability of each link, if its pair was picked to be as likely related as not."""
         return np.asarray(np.maximum(probability(self.odds[:, _RELATED]), self.scores))
 
-    def take(self, places: Array) -> "Links":
+    def take(self, places: Array) -> Links:
         return Links._make(field[places] for field in self)
 
     def basis(self, place: int) -> Basis:

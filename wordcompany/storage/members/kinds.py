@@ -15,8 +15,8 @@ class Extent(Enum):
 
 
 ROWS, COLUMNS = Extent
-MEMBERS: dict[str, "Member"] = {}
-TABLES: dict[str, "TableMembers"] = {}
+MEMBERS: dict[str, Member] = {}
+TABLES: dict[str, TableMembers] = {}
 
 
 @dataclass(frozen=True, eq=False)

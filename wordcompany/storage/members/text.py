@@ -61,7 +61,7 @@ class UseLayout(NamedTuple):
     high_starts: Array
 
     @classmethod
-    def of(cls, use_counts: Array, length: int) -> "UseLayout":
+    def of(cls, use_counts: Array, length: int) -> UseLayout:
         _, exponents = np.frexp(length // use_counts.clip(1))
         low_bits = (exponents.astype(np.int64) - 1).clip(0)
         low_bytes, high_bytes = (use_counts * low_bits + 7) // 8, (use_counts + (length >> low_bits) + 7) // 8
