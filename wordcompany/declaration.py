@@ -14,7 +14,6 @@ from wordcompany import limits
 from wordcompany.documented import Documented
 from wordcompany.errors import InvalidQueryError, Problem, UnknownWordError, describe_invalid
 from wordcompany.interruption import checkpoint
-from wordcompany.numeric.kernel import Function
 
 _COUNTS_RESULTS = object()  # marks a parameter that the length of the answer grows with
 _USUAL_RESULTS = 10  # what an answer is taken to list if no parameter says
@@ -213,7 +212,7 @@ def validated(model: type[BaseModel], values: Any) -> BaseModel:
 QUERIES: dict[str, Query] = {}
 
 
-def query(
+def query[Function: Callable[..., Any]](
     verb: Literal["GET", "POST"],
     path: str,
     example: Mapping[str, Any],

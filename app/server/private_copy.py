@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from wordcompany.builder.runtime.cache import cache_folder
+from wordcompany.cache import cache_folder
 from wordcompany.errors import ModelFileError
 from wordcompany.model import Model
 from wordcompany.storage.archive import map_arrays, verify_checksums

@@ -27,7 +27,7 @@ from wordcompany.app.server.prefix import WithoutPrefix
 from wordcompany.app.server.problems import answer_errors_as_problems
 from wordcompany.app.server.schema import add_examples, describe
 from wordcompany.app.server.served_models import ServedModels
-from wordcompany.builder.runtime.cache import remove_temporary_cache
+from wordcompany.cache import remove_temporary_cache
 from wordcompany.declaration import QUERIES
 
 # How long a thread may keep the interpreter from the event loop, which asks for it several times a request.

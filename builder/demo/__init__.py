@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from wordcompany.builder.runtime.cache import cache_folder, source_digest
+from wordcompany.cache import cache_folder, source_digest
 
 PACKED = Path(__file__).with_name("packed.npz")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wordcompany.builder.runtime.cache import cache_folder, source_digest
+from wordcompany.cache import cache_folder, source_digest
 from wordcompany.numeric.kernel import Array
 from wordcompany.storage.replacing import replacing
 
