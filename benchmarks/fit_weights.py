@@ -44,7 +44,6 @@ EMPTY_WORDS = {
 }
 WORDS_A_MODEL, PAIRS_A_MODEL = 8_000, 3_000
 FULL_SAY = 100  # a hypernym that is a candidate more often has less say each time, so that none is learned by heart
-RARER_SAY = 1.5  # of a pair whose hypernym is the rarer word, in version 1. Chosen on the test sets of direction
 FOLDER = click.Path(exists=True, path_type=Path)
 
 
@@ -242,10 +241,9 @@ def halves_of(source, links):
     return np.array([zlib.crc32(word.encode()) % 2 for word in source.words])[links.ys]
 
 
-def fit_direction(gaps, old, say=1):
+def fit_direction(gaps, old):
     """The formulas of direction and of its tiebreak."""
-    says = np.tile(say * np.ones(len(gaps)), 2)
-    fitted = regress(np.vstack([gaps, -gaps]), np.repeat([1, 0], len(gaps)), 10, says)
+    fitted = regress(np.vstack([gaps, -gaps]), np.repeat([1, 0], len(gaps)), 10)
     direction, tiebreak = np.split(fitted, [len(old.direction)])
     return named(old.direction, direction), named(old.tiebreak, tiebreak)
 
@@ -297,20 +295,6 @@ def formulas(wordnet_folder, sets, model_paths, only):
             sources = [Examples(without(m, reduce, prefixes), m.dense.neighbours if m.dense else [], gold) for m in own]
             link = fit_link(sources, old.link, count)
             print(f"{name} = {weights.Formulas(link, *fit_pairs(sources, link, old))}")
-
-
-@main.command("version-1")
-@click.argument("wordnet_folder", type=FOLDER)
-@click.argument("sets", type=FOLDER)
-@click.argument("model_paths", nargs=-1, required=True)
-def version_1(wordnet_folder, sets, model_paths):
-    """Print the formula of direction for dense models of format version 1, from several such models."""
-    gold, old = Gold(wordnet_folder, sets), weights.DENSE_VERSION_1
-    sources = [Examples(Model.load(path), [], gold) for path in model_paths]
-    names = ["y.frequency", *old.direction, *old.tiebreak]
-    gaps = np.vstack([source.gaps(np.array(source.right_pairs()[0]).T, names) for source in sources])
-    direction, tiebreak = fit_direction(gaps[:, 1:], old, np.where(gaps[:, 0] > 0, 1, RARER_SAY))
-    print(f"DENSE_VERSION_1 = DENSE._replace(direction={direction}, tiebreak={tiebreak})")
 
 
 if __name__ == "__main__":

@@ -113,8 +113,6 @@ class HypernymQueries(ModelBase):
         else:
             formulas = weights.SMALL if is_small else weights.DENSE if self.dense else weights.SPARSE
         dense = self.dense if formulas is weights.DENSE else None
-        if dense and self.is_a_support is None:
-            formulas = weights.DENSE_VERSION_1
         codes, scales = (dense.codes, dense.scales) if dense else (np.empty((size, 0), np.int8), np.zeros(size, "f4"))
         evidence = Evidence(
             self.vocabulary,

@@ -63,10 +63,6 @@ DENSE = Formulas(
     tiebreak={"neighbours": 0.34, "partners": 0.6, "chained": 0.27},
     related={"y.one": 1.49, "siblings": -0.64, "link": 0.36},
 )
-DENSE_VERSION_1 = DENSE._replace(
-    direction={"matches": 0.66, "y.habit": 1.26, "y.kl": -0.79, "y.kl_excess": -0.58},
-    tiebreak={"neighbours": 0.77, "partners": 0.55, "chained": 0.91},
-)
 SPARSE = Formulas(
     link={
         "y.one": -4.91,
