@@ -17,8 +17,8 @@ RUN useradd --uid 1000 --create-home wordcompany \
     && install --directory --owner wordcompany /cache /models
 USER 1000
 WORKDIR /home/wordcompany
-# Unpacks the demo and compiles its kernels now, so that a container starts at once.
-RUN python -c "from wordcompany.app.server.served_models import ServedModels; ServedModels([])"
+# Compiles the kernels and unpacks the demo now, so that a container builds or serves at once.
+RUN wordcompany prepare
 EXPOSE 8000
 HEALTHCHECK --interval=15s --start-period=120s \
     CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]

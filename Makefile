@@ -32,8 +32,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[documents]'
+	$(BIN)/wordcompany prepare
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
+	$(BIN)/wordcompany prepare
 	touch $@ .venv/installed

@@ -8,10 +8,15 @@ from typing import Any, cast
 
 import click
 
+lazy from wordcompany.app.commands import ask
+lazy from wordcompany.app.commands.terminal import describe
+lazy from wordcompany.errors import QueryError, WordCompanyError
+
 # Each is imported only when it is run, so that a build does not wait for the web framework.
 _MODULES = {
     "build": "wordcompany.builder.command",
     "train-tagger": "wordcompany.builder.words.tagger.command",
+    "prepare": "wordcompany.app.commands.prepare",
     "serve": "wordcompany.app.commands.serve",
     "info": "wordcompany.app.commands.info",
     "evaluate": "wordcompany.app.commands.evaluate",
@@ -21,16 +26,12 @@ _MODULES = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from wordcompany.app.commands import ask
-
         return [*_MODULES, *ask.command_names()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _MODULES:
             module = importlib.import_module(_MODULES[cmd_name])
             return cast(click.Command, getattr(module, cmd_name.replace("-", "_")))
-        from wordcompany.app.commands import ask
-
         return ask.command(cmd_name)
 
     def resolve_command(
@@ -42,20 +43,16 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from wordcompany.errors import QueryError, WordCompanyError
-
         try:
             return super().invoke(ctx)
         except QueryError as error:
-            from wordcompany.app.commands.terminal import describe
-
             raise click.ClickException(describe(error.problem())) from None
         except WordCompanyError as error:
             raise click.ClickException(str(error)) from None
 
 
 def _start_quickly() -> None:
-    """Skips work that a short command has no use for."""
+    """Skip work that a short command has no use for."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # finding them reads every installed package's metadata
     atexit.register(gc.freeze)  # or the last collection walks all that was imported
 

@@ -23,7 +23,7 @@ _METAVARS = {
 
 
 def _option(name: str, field: FieldInfo) -> click.Option:
-    """Values stay text and defaults stay unset: `Settings` checks the one and a preset may change the other."""
+    """Make a setting's option. `Settings` checks the value, and supplies the default, which a preset may change."""
     flag, kinds = option_name(name), [field.annotation, *get_args(field.annotation)]
     default = "e" if field.default == math.e else field.default
     description = Settings.descriptions()[name] + ("" if default is None else f"  [default: {default}]")

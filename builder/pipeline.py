@@ -23,8 +23,10 @@ from wordcompany.builder.runtime.scratch import Scratch, private_folder
 from wordcompany.builder.write.destination import Destination
 from wordcompany.builder.write.model_writer import write_model
 from wordcompany.errors import BuildError, SettingsError
+from wordcompany.numeric.compiling.ahead import compile_ahead
 from wordcompany.settings import CountSettings, Settings, option_name
 from wordcompany.storage.archive import verify_checksums
+lazy from wordcompany.model import Model
 
 Location = str | os.PathLike[str]
 _MOST_HELD_BYTES = 2 * 10**9  # beyond this, the system's file cache does as well
@@ -68,6 +70,7 @@ def build(
 
     with _explained(destination), ExitStack() as stack:
         destination.prepare([*locations, *lists, *(source.location for source in sources)])
+        compile_ahead("build", processes=job.workers)
         folder = stack.enter_context(private_folder(destination.scratch_parent))
         job.scratch = Scratch(folder, min(int((budget - PROGRAM_BYTES) * HELD_SHARE), _MOST_HELD_BYTES))
         if scheduler:
@@ -87,7 +90,7 @@ def build(
 def compile_model(
     findings: Findings, settings: Settings, must_reduce: bool, path: Path, job: Job
 ) -> tuple[Settings, int]:
-    """Prune, weight, reduce and write. Returns the settings as they are stored, and the number of pairs."""
+    """Prune, weight, reduce and write. Return the settings as they are stored, and the number of pairs."""
     if settings.min_pair_count > 1:
         pruned = findings.counts.map(lambda block: block.where(block.data >= settings.min_pair_count), job)
         findings = replace(findings, counts=pruned)
@@ -107,14 +110,12 @@ def compile_model(
 
 
 def _one_blas_thread() -> Any:
-    """The job has threads of its own, and those of BLAS spin on a busy machine."""
+    """Keep BLAS to one thread: the job has threads of its own, and those of BLAS spin on a busy machine."""
     return threadpool_limits(1, "blas")
 
 
 def _reopen(locations: Sequence[str], options: dict[str, Any]) -> tuple[Findings, Settings]:
-    """A model's counts, and its settings with `options` laid over them."""
-    from wordcompany.model import Model  # a build from text need not wait for the queries
-
+    """Return a model's counts, and its settings with `options` laid over them."""
     if len(locations) > 1:
         raise SettingsError("a model must be the only input of a rebuild")
     verify_checksums(Path(locations[0]))  # or wrong counts would get valid ones

@@ -14,7 +14,7 @@ _temporary: dict[int, str] = {}  # by the process that made it: a forked worker 
 
 
 def cache_folder() -> Path:
-    """A read-only home costs only time: the cache then lasts as long as this process and its workers."""
+    """Return the user's cache, or if that is read-only, one that lasts as long as this process and its workers."""
     folder = Path(os.environ.get("WORDCOMPANY_CACHE") or platformdirs.user_cache_dir("wordcompany"))
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
@@ -22,7 +22,7 @@ def cache_folder() -> Path:
 
 
 def source_digest(*sources: Path) -> str:
-    """A key for what is made from some files, and from the code in some folders."""
+    """Return a key for what is made from some files, and from the code in some folders."""
     digest = hashlib.sha256()
     for source in sources:
         for path in sorted(source.rglob("*.py")) if source.is_dir() else [source]:

@@ -18,6 +18,7 @@ from wordcompany.interruption import checkpoint
 _COUNTS_RESULTS = object()  # marks a parameter that the length of the answer grows with
 _USUAL_RESULTS = 10  # what an answer is taken to list if no parameter says
 
+# A `type` statement would hide the markers of these aliases from pydantic's `field.metadata`.
 Word = Annotated[str, Field(min_length=1, max_length=limits.MAX_WORD_LENGTH)]
 ResultCount = Annotated[int, Field(ge=1, le=limits.MAX_RESULTS, description="How many to list."), _COUNTS_RESULTS]
 Words = Annotated[
@@ -26,8 +27,8 @@ Words = Annotated[
     BeforeValidator(lambda words: [words] if isinstance(words, str) else words),
 ]
 _ServedName = Annotated[Word | None, Field(description="A name from /models.")]
-Item = TypeVar("Item")
-Items = Annotated[list[Item], Field(max_length=limits.MAX_BATCH_ITEMS)]
+_Item = TypeVar("_Item")
+Items = Annotated[list[_Item], Field(max_length=limits.MAX_BATCH_ITEMS)]
 
 
 class Result(Documented):
@@ -35,9 +36,6 @@ class Result(Documented):
 
     expands: ClassVar[bool] = False
     """Whether, as a row of a table, this becomes one row for each entry of its own list."""
-
-
-Answer = TypeVar("Answer", bound=Result)
 
 
 class WordResult(Result):
@@ -80,7 +78,7 @@ class Batch[Answer: Result](Result):
     """In the order asked."""
 
     @classmethod
-    def of(cls, answer: Callable[[Item], Answer], items: Iterable[Item]) -> Batch[Answer]:
+    def of[Item](cls, answer: Callable[[Item], Answer], items: Iterable[Item]) -> Batch[Answer]:
         """Answer each item. An unknown word fails its own item only."""
         results: list[dict[str, Any]] = []
         for item in items:
@@ -93,17 +91,19 @@ class Batch[Answer: Result](Result):
 
     @staticmethod
     def joined(parts: Iterable[Batch[Answer]]) -> Batch[Answer]:
-        """The first of one or more batches, extended by the others."""
+        """Return the first of one or more batches, extended by the others."""
         whole, *rest = parts
         whole.results += [item for part in rest for item in part.results]
         return whole
 
 
-Topic = Literal["words", "content", "vectors", "similarity", "hypernyms", "senses", "opposites", "usage", "comparison"]
+type Topic = Literal[
+    "words", "content", "vectors", "similarity", "hypernyms", "senses", "opposites", "usage", "comparison"
+]
 Format = Literal["json", "csv", "turtle", "solr"]
-Cost = Literal["lookup", "search", "bulk"]
+type Cost = Literal["lookup", "search", "bulk"]
 """A lookup takes well under a millisecond unless it reaches a checkpoint. Bulk work may take seconds."""
-Arguments = dict[str, Any]
+type Arguments = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class Query:
 
     @cached_property
     def parameters(self) -> type[BaseModel]:
-        """The method's parameters as one model, with their HTTP names as aliases."""
+        """Return the method's parameters as one model, with their HTTP names as aliases."""
         hints = get_type_hints(self.function, include_extras=True) | dict.fromkeys(self.other_models, _ServedName)
         fields: dict[str, Any] = {
             name: (
@@ -153,7 +153,7 @@ class Query:
 
     @cached_property
     def batched(self) -> str | None:
-        """Of a query that answers with a `Batch`, the parameter that holds the items: the first."""
+        """Return the parameter that holds a batch's items, which is the first. Other queries have none."""
         return next(iter(self._fields)) if issubclass(self.result_type, Batch) else None
 
     @cached_property
@@ -169,7 +169,7 @@ class Query:
         return [name for name, field in self._fields.items() if _COUNTS_RESULTS in field.metadata]
 
     def arguments(self, *args: Any, **kwargs: Any) -> Arguments:
-        """Those of a Python call, given without `self`, by name."""
+        """Return the arguments of a Python call by name. They are given without `self`."""
         arguments = dict(zip(self._fields, args, strict=False)) | kwargs
         given = arguments.keys()
         if len(given) != len(args) + len(kwargs) or not self._required <= given <= self._fields.keys():
@@ -185,11 +185,11 @@ class Query:
         return parameters
 
     def size(self, arguments: Arguments) -> int:
-        """About how many results the answer may list. The arguments are valid, and none is left out."""
+        """Estimate how many results the answer may list. The arguments must be valid and complete."""
         return self._results_each(arguments) * (len(arguments[self.batched]) if self.batched else 1)
 
     def parts(self, arguments: Arguments, most_items: int, most_results: int) -> Iterator[Arguments]:
-        """The arguments of one or more shorter batches. Any other query is its own only part."""
+        """Yield the arguments of one or more shorter batches. Any other query is its own only part."""
         if not self.batched:
             yield arguments
             return

@@ -17,7 +17,7 @@ class Documented(BaseModel):
 
     @classmethod
     def descriptions(cls) -> dict[str, str]:
-        """By the name of the field, inherited ones too."""
+        """Return the description of each field by its name, inherited ones too."""
         found: dict[str, str] = {}
         for base in reversed(cls.__mro__):
             found |= _docstrings_in(base.__module__).get(base.__name__, {}) if issubclass(base, Documented) else {}
@@ -35,7 +35,7 @@ class Documented(BaseModel):
 
 @cache
 def _docstrings_in(module: str) -> dict[str, dict[str, str]]:
-    """By class and field."""
+    """Return the docstrings under a module's fields, by class and then by field."""
     found: dict[str, dict[str, str]] = {}
     for definition in ast.parse(inspect.getsource(sys.modules[module])).body:
         if isinstance(definition, ast.ClassDef):

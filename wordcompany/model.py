@@ -22,6 +22,7 @@ from wordcompany.queries.taxonomy import TaxonomyQueries
 from wordcompany.queries.vectors import VectorQueries
 from wordcompany.queries.words import WordQueries
 from wordcompany.storage.model_file import ModelFile
+lazy from wordcompany.numeric.compiling.ahead import compile_ahead
 
 
 class Model(
@@ -52,6 +53,7 @@ class Model(
     def warm_up(self) -> None:
         """Load kernels and lazy tables now, so that a service's first query is as quick as its tenth."""
         self.check()
+        compile_ahead("queries")
         usable = np.flatnonzero(self.default_space.lengths * self.vocabulary.totals)
         if not len(usable):
             return
@@ -75,7 +77,7 @@ class Model(
 
     @property
     def index_to_key(self) -> Sequence[str]:
-        """The word of each row."""
+        """Return the word of each row."""
         return self.vocabulary.words
 
     @property

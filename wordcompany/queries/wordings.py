@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from wordcompany import limits
-from wordcompany.declaration import Answer, Batch
+from wordcompany.declaration import Batch, Result
 from wordcompany.errors import UnknownWordError
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
@@ -79,7 +79,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def answer_in_groups[Item, Known](
+def answer_in_groups[Item, Known, Answer: Result](
     batch: type[Batch[Answer]],
     items: Sequence[Item],
     look_up: Callable[[Item], Known],

@@ -1,14 +1,14 @@
 """Tells the user why a first run is slow."""
 
 import logging
-import multiprocessing
-from functools import cache
+import os
 
 _log = logging.getLogger("wordcompany.compiling")
+_ANNOUNCED = "WORDCOMPANY_COMPILING_ANNOUNCED"
 
 
-@cache
 def announce_compiling() -> None:
-    """Say it once, and not again in each worker process."""
-    if multiprocessing.parent_process() is None:
-        _log.warning("Compiling numeric code for this machine. This is done once.")
+    """Say it once. The environment tells the worker processes that it has been said."""
+    if _ANNOUNCED not in os.environ:
+        os.environ[_ANNOUNCED] = "1"
+        _log.warning("Compiling numeric code for this machine. This happens once.")
