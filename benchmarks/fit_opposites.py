@@ -1,4 +1,4 @@
-"""Scores /antonyms and /antonymy against WordNet and a set of pairs. With --fit, first fits the weights anew.
+"""Scores /antonyms and /antonymy against WordNet and a set of pairs. With --fit, first fits and writes their weights.
 
 Words are split in two by their checksum. The fit sees no pair that holds a word of the half that is scored.
 """
@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 import numpy as np
+import regression
 import wordnet
-from fit_weights import regress
 from measuring import timings
 
 from wordcompany import Model
@@ -18,6 +18,7 @@ from wordcompany.evaluation import read_dataset
 from wordcompany.evaluation.statistics import area_under_curve
 from wordcompany.relations import opposition
 
+# These numbers are judgements, not tuned.
 FEWEST_USES = 50
 OTHER_WORDS = 600  # drawn from the whole vocabulary, since most words have no opposite
 RIDGE = 1
@@ -31,10 +32,11 @@ def is_fitted(word):
 class Gold:
     def __init__(self, wordnet_folder, pairs_path):
         self.by_part, self.loose = wordnet.antonyms(wordnet_folder), wordnet.loose_antonyms(wordnet_folder)
+        self.pairs_name = pairs_path.name
         self.pairs = [(*item.words, item.gold) for item in read_dataset(pairs_path).items]
 
     def is_listed(self, part, word, other):
-        """WordNet has nonlinear where texts have non-linear."""
+        """Say whether WordNet opposes the two, with or without hyphens: it has nonlinear for non-linear."""
         own = self.by_part[part]
         return bool({other, other.replace("-", "")} & own.get(word.replace("-", ""), own.get(word, set())))
 
@@ -42,7 +44,7 @@ class Gold:
         return any(self.is_listed(part, word, other) for part in self.by_part)
 
     def words(self, model, fitted):
-        """Common words of one half: the adjectives and the verbs that have an antonym, and a sample of all."""
+        """Return common words of one half: the adjectives and the verbs that have an antonym, and a sample of all."""
         frequent = np.flatnonzero((model.vocabulary.frequencies >= FEWEST_USES) & (model.default_space.lengths > 0))
         common = [word for row in frequent if is_fitted(word := model.index_to_key[row]) == fitted]
         adjectives, verbs = ([word for word in common if word in self.by_part[part]] for part in "av")
@@ -50,7 +52,7 @@ class Gold:
 
 
 def examples(model, gold):
-    """Features, labels, and whether they come from the set of pairs, where far more are opposites."""
+    """Yield features, labels, and whether they come from the set of pairs, where far more are opposites."""
     for word in sorted(set().union(*gold.words(model, fitted=True))):
         row, rows, labels = model.key_to_index[word], [], []
         for candidate in [] if model.vocabulary.is_name[row] else model.opposite_candidates(row):
@@ -71,9 +73,12 @@ def fit(models, gold):
     found = [example for model in models for example in examples(model, gold)]
     names = list(found[0][0])
     table = np.vstack([np.column_stack([*own.values(), [picked] * len(labels)]) for own, labels, picked in found])
-    weights = regress(table, np.concatenate([labels for _, labels, _ in found]), RIDGE)
-    opposition.WEIGHTS = dict(zip(names, weights[:-1].round(2).tolist(), strict=True))
-    print(f"WEIGHTS: logistic.Weights = {opposition.WEIGHTS}".replace("'", '"'))
+    labels = np.concatenate([labels for _, labels, _ in found])
+    weights = regression.fit(table, labels, RIDGE * table.var(axis=0))
+    opposition.WEIGHTS = regression.named(names, weights[:-1])  # so that the report scores the new weights
+    description = f"WordNet's antonyms and {gold.pairs_name}, for the words with an even CRC-32"
+    texts = list(map(regression.describe, models))
+    regression.save(opposition.WEIGHTS_FILE, "opposites", opposition.WEIGHTS, description, texts)
 
 
 def report(model, gold):

@@ -17,7 +17,7 @@ class Synset(NamedTuple):
     """The place of a word here, the key of another synset, and the place of the opposite there."""
     broader: list[tuple[str, str]]
     similar: list[tuple[str, str]]
-    """Of an adjective: the head of its cluster, or that head's satellites."""
+    """For an adjective, these are the head of its cluster, or that head's satellites."""
 
 
 def synsets(folder: Path) -> dict[tuple[str, str], Synset]:
@@ -47,7 +47,7 @@ def _read(path: Path, part: str) -> Iterator[tuple[str, Synset]]:
 
 
 def antonyms(folder: Path) -> dict[str, dict[str, set[str]]]:
-    """By part of speech and word."""
+    """Return each word's antonyms, by part of speech and then by word."""
     found: dict[str, dict[str, set[str]]] = {part: defaultdict(set) for part in PARTS}
     every = synsets(folder)
     for synset in every.values():
@@ -57,7 +57,7 @@ def antonyms(folder: Path) -> dict[str, dict[str, set[str]]]:
 
 
 def loose_antonyms(folder: Path) -> dict[str, set[str]]:
-    """Words from opposed synsets or clusters of adjectives, such as huge and tiny."""
+    """Return for each word the words of opposed synsets or clusters of adjectives, such as huge and tiny."""
     every, found = synsets(folder), defaultdict(set)
 
     def cluster(synset: Synset) -> set[str]:
@@ -72,7 +72,7 @@ def loose_antonyms(folder: Path) -> dict[str, set[str]]:
 
 
 def plain_nouns(folder: Path) -> set[str]:
-    """Words that are only common nouns, with one sense or two in one field."""
+    """Return the words that are only common nouns, with one sense or two in one field."""
     senses, fields, barred = Counter[str](), defaultdict(set), set()
     for synset in synsets(folder).values():
         for word in synset.words:

@@ -1,6 +1,7 @@
 """The evidence that two words are opposites, and its weights. docs/method.md explains it."""
 
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -16,35 +17,8 @@ from wordcompany.spaces.sparse import SparseSpace
 from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.word_classes import WordClass, among
 
-# Fitted by benchmarks/fit_opposites.py.
-WEIGHTS: logistic.Weights = {
-    "one": -7.0,
-    "cosine": 0.25,
-    "polarity": 5.72,
-    "analogy": 4.7,
-    "frequency": 0.14,
-    "frequency_gap": 0.04,
-    "framed": 1.18,
-    "alternative": 0.63,
-    "joined": 0.84,
-    "listed": -0.6,
-    "exclusive": 6.31,
-    "same_partners": -1.55,
-    "modifiers": 0.38,
-    "verbs": 1.02,
-    "nouns": -0.37,
-    "classes_differ": 0.12,
-    "affixed_length": 2.18,
-    "same_ending": 0.68,
-    "same_stem": -0.71,
-    "negating_affix": 5.61,
-    "ambiguous_affix": 3.86,
-    "doubtful_affix": 1.34,
-    "opposed_affix": 2.46,
-    "affixed_frequency_gap": -0.26,
-    "affixed_verbs": 0.06,
-    "affixed_classes_differ": -1.06,
-}
+WEIGHTS_FILE = Path(__file__).with_name("opposition.json")  # written by benchmarks/fit_opposites.py
+WEIGHTS: logistic.Weights = logistic.load_weights(WEIGHTS_FILE, "opposites")
 
 _PARTNERS = 40  # the coordination partners that are candidates
 _FRAMED, _ALTERNATIVE, _JOINED, _LISTED = range(4)  # from X to Y; X or Y; X and Y; X, Y

@@ -1,43 +1,21 @@
-"""How much a word or term belongs to its corpus. docs/terms.md explains it, and benchmarks/key_terms.py fits it."""
+"""How much a word or term belongs to its corpus. docs/terms.md explains it."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wordcompany.numeric.kernel import Array
-from wordcompany.numeric.logistic import Weights
+from wordcompany.numeric.logistic import Weights, load_weights
 from wordcompany.text.word_classes import WordClass
 
-AGAINST_REFERENCE: Weights = {
-    "one": -1.63,
-    "uses": -0.2,
-    "term": -0.27,
-    "term_uses": 0.6,
-    "linked": -0.43,
-    "long": -0.81,
-    "verb": -0.94,
-    "modifying": -1.1,
-    "capital": 1.02,
-    "digits": -0.97,
-    "named": -1,  # set, not fitted: the annotated lists count people's names as terms, and terminologists do not
-    "short": -1.02,
-    "special": 0.21,
-    "special_uses": 0.14,
-}
-WITHOUT_REFERENCE: Weights = {
-    "one": -0.93,
-    "uses": 0.13,
-    "term": -0.38,
-    "term_uses": 0.53,
-    "linked": -0.66,
-    "long": -0.76,
-    "verb": -1.37,
-    "adjective": -1.0,
-    "name": -0.7,  # set, for the same reason
-    "digits": -0.77,
-    "short": -0.83,
-}
+WEIGHTS_FILE = Path(__file__).with_name("termhood.json")  # written by benchmarks/fit_key_terms.py
+# These weights are a judgement, and are added after the fit: the annotated lists count people's names as terms, and
+# terminologists do not.
+SET_BY_HAND = {"against_reference": {"named": -1.0}, "without_reference": {"name": -0.7}}
+AGAINST_REFERENCE: Weights = load_weights(WEIGHTS_FILE, "against_reference") | SET_BY_HAND["against_reference"]
+WITHOUT_REFERENCE: Weights = load_weights(WEIGHTS_FILE, "without_reference") | SET_BY_HAND["without_reference"]
 
 _STANDS_FOR_UNSEEN = 3  # uses that a word is given in the reference, which lists none that is rarer than 5
 _LOWEST_LOG_RATIO, _HIGHEST_LOG_RATIO = -2, 5  # beyond these, a word is no more general or special
