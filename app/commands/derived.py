@@ -13,6 +13,9 @@ from wordcompany.app.commands.display import show
 from wordcompany.app.commands.terminal import open_model
 from wordcompany.declaration import QUERIES, Arguments, Batch, Format, Query, Result, WordPair
 from wordcompany.model_set import ModelSet
+lazy from wordcompany.text.files import read_text
+lazy from wordcompany.text.grid import read_grid
+lazy from wordcompany.text.word_lists import read_word_list
 
 _STANDARD_INPUT = "-"
 _PART_ITEMS, _PART_RESULTS = 100, 100_000
@@ -126,10 +129,6 @@ def _main_list(fields: dict[str, FieldInfo]) -> str | None:
 
 
 def _read_items(source: str, in_pairs: bool, name: str) -> list[Any]:
-    from wordcompany.text.files import read_text
-    from wordcompany.text.grid import read_grid
-    from wordcompany.text.word_lists import read_word_list
-
     if in_pairs:
         return [(row.cells[0], row.cells[1]) for row in read_grid(source)]
     if name == "sentences":  # their commas separate no columns

@@ -9,6 +9,8 @@ import uvicorn
 
 from wordcompany.app.config import ServiceSettings, variable
 from wordcompany.errors import SettingsError
+lazy from wordcompany.app.server.service import create_app  # run_workers must set up metrics before this loads
+lazy from wordcompany.app.server.workers import run_workers  # Windows has no Gunicorn
 
 _SHUTDOWN_SECONDS = 30
 
@@ -33,13 +35,9 @@ def serve(models: tuple[str, ...], host: str, port: int, workers: int, **options
     settings = ServiceSettings.from_environment()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # by default it would skip the removal of temporary files
     if workers == 1:
-        from wordcompany.app.server.service import create_app
-
         app = create_app(settings)
         uvicorn.run(app, host=host, port=port, workers=1, log_config=None, timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
     elif os.name == "nt":
         raise SettingsError("--workers needs fork, which Windows lacks: run uvicorn app.main:app --workers N")
     else:
-        from wordcompany.app.server.workers import run_workers
-
         run_workers(settings, host, port, workers, _SHUTDOWN_SECONDS)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from wordcompany.errors import Problem
 from wordcompany.model import Model
 from wordcompany.output.tabular import cell, fields_of
+lazy from wordcompany.builder.demo import demo_path
 
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\ufffd")
 model_argument = click.argument("model_path", metavar="MODEL.npz")
@@ -20,8 +21,6 @@ def model_location(name: str) -> Path:
     """The name "demo" stands for the demo model, unless a file has it."""
     if name != "demo" or Path(name).is_file():
         return Path(name)
-    from wordcompany.builder.demo import demo_path
-
     return demo_path()
 
 

@@ -18,6 +18,7 @@ from wordcompany.app.server.private_copy import (
     remove_stale_copies,
     version_of,
 )
+lazy from wordcompany.builder.demo import demo_path
 
 _log = logging.getLogger("wordcompany")
 _LONGEST_PAUSE_SECONDS = 30  # between tries on a full disk, each of which fills it again
@@ -43,8 +44,6 @@ class ServedModels:
         if paths:
             remove_stale_copies()
         else:
-            from wordcompany.builder.demo import demo_path
-
             models["demo"] = Model.load(demo_path())
         for path in map(Path, paths):
             names = (f"{path.stem}-{number}" if number > 1 else path.stem for number in range(1, len(paths) + 1))

@@ -10,6 +10,7 @@ from gunicorn.glogging import Logger
 
 from wordcompany.app.config import ServiceSettings
 from wordcompany.app.server.logs import log_as_json
+lazy from wordcompany.app.server.service import create_app  # must stay lazy: see run_workers
 
 
 class _JsonLogger(Logger):  # type: ignore[misc]
@@ -31,12 +32,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
 
 def run_workers(settings: ServiceSettings, host: str, port: int, workers: int, shutdown_seconds: int) -> None:
-    # prometheus_client reads this variable when it is imported.
+    # prometheus_client reads this variable when it is imported, which happens at the first use of create_app.
     folder = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="wordcompany-metrics-")
     parent = os.getpid()
     try:
-        from wordcompany.app.server.service import create_app
-
         options = {
             "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": workers,

@@ -10,7 +10,7 @@ from wordcompany.settings import CountSettings
 from wordcompany.text.files import display_name, read_pieces
 from wordcompany.text.tokeniser import Tokens
 
-Chunk = Callable[[], Tokens]
+type Chunk = Callable[[], Tokens]
 BLOCK_BYTES = 4 << 20
 BETWEEN_WORDS = (b"\n", b". ", "。".encode(), b" ", b"\t")
 ENCODING_REMEDY = "name the file's encoding with --encoding, such as cp1252 or utf-16"

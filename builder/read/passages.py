@@ -17,7 +17,7 @@ from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
 from wordcompany.text.files import EncodingError
 
-_Reader = Callable[[Source, CountSettings, Job], Iterable[Passage]]
+type _Reader = Callable[[Source, CountSettings, Job], Iterable[Passage]]
 _STREAMED: dict[str, _Reader] = {"text": read_plain, "wiki": read_wiki} | dict.fromkeys(RECORDS, read_records)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import TypeVar
 
 from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.runtime.job import Job
@@ -11,7 +10,6 @@ from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
 from wordcompany.text.files import EncodingError, display_name, is_utf8
 
-Piece = TypeVar("Piece")
 _HELD_PIECES = 4
 _OWN_ENCODING = ("pdf", "docx", "epub", "parquet", "tei", "html", "mail")
 _SEARCHED_FILES, _SEARCHED_BYTES = 2_000, 1 << 20

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordcompany.builder.runtime.job import Job, Outcome
+from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.runtime.scratch import Stored
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import RowMatrix, SparseRows, index_type
@@ -31,7 +31,7 @@ class Table:
     def __iter__(self) -> Iterator[SparseRows]:
         return (block.load() for block in self.blocks)
 
-    def each(self, function: Callable[[SparseRows, slice], Outcome], job: Job) -> Iterator[Outcome]:
+    def each[Outcome](self, function: Callable[[SparseRows, slice], Outcome], job: Job) -> Iterator[Outcome]:
         """Apply a function to every block and the rows that it covers."""
         tasks = zip(self.blocks, pairwise(self.cuts), strict=True)
         return job.map(lambda task: function(task[0].load(), slice(*task[1])), tasks)

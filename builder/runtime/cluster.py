@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from wordcompany.builder.runtime.job import Job, Outcome, Task, in_order
+lazy import distributed
+
+from wordcompany.builder.runtime.job import Job, in_order
 from wordcompany.errors import BuildError, SettingsError
 
 _WAIT_SECONDS = 30
@@ -17,7 +19,7 @@ _WAIT_SECONDS = 30
 class ClusterJob(Job):
     client: Any = None
 
-    def spread(
+    def spread[Task, Outcome](
         self, function: Callable[[Task], Outcome], tasks: Iterable[Task], *, holds_gil: bool = False
     ) -> Iterator[Outcome]:
         threads = sum(self.client.nthreads().values())
@@ -25,29 +27,29 @@ class ClusterJob(Job):
         executor = self.client.get_executor(pure=False)
         return in_order(executor, _call, (partial(function, task) for task in tasks), max(threads, 1))
 
-    def count_segments(
+    def count_segments[Task, Outcome](
         self, count: Callable[[Task, Job], Outcome], segments: Iterable[Task], keep: Callable[[Outcome], Outcome]
     ) -> list[Outcome]:
         return list(map(keep, self.progress("Counting", self.spread(partial(_alone, count), segments))))
 
 
-def _call(task: Callable[[], Outcome]) -> Outcome:
+def _call[Outcome](task: Callable[[], Outcome]) -> Outcome:
     """Wrapped like this, a task's tuples and lists are not taken apart by Dask."""
     return task()
 
 
-def _alone(count: Callable[[Task, Job], Outcome], segment: Task) -> Outcome:
+def _alone[Task, Outcome](count: Callable[[Task, Job], Outcome], segment: Task) -> Outcome:
     return count(segment, Job())
 
 
 @contextmanager
 def on_cluster(job: Job, address: str) -> Iterator[Job]:
     try:
-        import distributed
+        connect = distributed.Client  # the first use imports Dask
     except ImportError:
         raise SettingsError("--scheduler needs Dask: pip install 'wordcompany[cluster]'") from None
     try:
-        client = distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+        client = connect(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BuildError(f"cannot reach the Dask scheduler at {address}: {error}") from None
     with client, warnings.catch_warnings():

@@ -7,17 +7,13 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from dataclasses import dataclass, field
 from multiprocessing import get_context
 from operator import call
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
 from wordcompany.builder.runtime.resources import MemoryKeeper
 from wordcompany.builder.runtime.scratch import Scratch
 from wordcompany.errors import BuildError
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
-Other = TypeVar("Other")
 
 
 @dataclass
@@ -32,7 +28,7 @@ class Job:
     notes: list[str] = field(default_factory=list)
     """What the user should know when the build ends."""
 
-    def map(self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
+    def map[Task, Outcome](self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
         """Run on threads, which share this process's memory."""
         keeper = MemoryKeeper(self.memory)
         keeper.tidy()
@@ -41,13 +37,13 @@ class Job:
                 keeper.tidy()
                 yield outcome
 
-    def both(self, first: Callable[[], Outcome], second: Callable[[], Other]) -> tuple[Outcome, Other]:
+    def both[First, Second](self, first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
         """Two steps side by side, which pays where one of them holds the GIL."""
         steps: list[Callable[[], Any]] = [first, second]
         one, other = self.map(call, steps)
         return one, other
 
-    def spread(
+    def spread[Task, Outcome](
         self, function: Callable[[Task], Outcome], tasks: Iterable[Task], *, holds_gil: bool = False
     ) -> Iterator[Outcome]:
         """Run tasks that can be pickled, and so may run on a cluster."""
@@ -64,7 +60,7 @@ class Job:
                 ) from None
             yield from in_order(processes, function, tasks, self.workers + 1)
 
-    def count_segments(
+    def count_segments[Task, Outcome](
         self, count: Callable[[Task, Job], Outcome], segments: Iterable[Task], keep: Callable[[Outcome], Outcome]
     ) -> list[Outcome]:
         """Each segment takes a machine's whole share of memory, so here they go one at a time.
@@ -73,7 +69,7 @@ class Job:
         """
         return [count(segment, self) for segment in segments]
 
-    def progress(self, stage: str, steps: Iterable[Task], of: Sized | None = None) -> Iterable[Task]:
+    def progress[Step](self, stage: str, steps: Iterable[Step], of: Sized | None = None) -> Iterable[Step]:
         interval = 0.2 if sys.stderr.isatty() else 5
         total = None if of is None else len(of)
         hidden = not self.show_progress

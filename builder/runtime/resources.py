@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+lazy from numba import config as numba_config
 
 from wordcompany import limits
 from wordcompany.errors import SettingsError
@@ -54,8 +55,6 @@ def memory_budget(size: str | int | None) -> int:
 
 def worker_count(asked: int | None, memory: int) -> int:
     """As many as asked for, or one a core, but no more than the budget has room for."""
-    from numba import config
-
     if asked is not None and asked < 1:
         raise SettingsError("--workers: give 1 or more")
-    return int(min(asked or config.NUMBA_DEFAULT_NUM_THREADS, memory // _MEMORY_PER_WORKER))
+    return int(min(asked or numba_config.NUMBA_DEFAULT_NUM_THREADS, memory // _MEMORY_PER_WORKER))

@@ -8,11 +8,10 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from filelock import FileLock
 
-Value = TypeVar("Value", bound=Iterable[Any])
 _PREFIX = ".wordcompany-build-"
 
 
@@ -44,7 +43,7 @@ class Scratch:
         self._folder, self._allowance = folder, allowance
         self._lock = threading.RLock()
 
-    def put(self, value: Value) -> Stored[Value]:
+    def put[Value: Iterable[Any]](self, value: Value) -> Stored[Value]:
         """Keep a value for as long as the returned handle lives."""
         size = sum(getattr(array, "nbytes", 0) for array in value)
         if self._folder is None:

@@ -1,18 +1,18 @@
 """Reading users' text: decompressed by file name, strictly decoded, with plain line ends."""
 
 import codecs
-import lzma
 import os
 import re
 import sys
 import zlib
 from collections.abc import Iterator
-from compression.zstd import ZstdError
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, cast
+lazy from compression import bz2, gzip, lzma, zstd
 
 import numpy as np
+lazy import fsspec
 
 from wordcompany import limits
 from wordcompany.errors import InputError
@@ -68,8 +68,6 @@ def open_raw(location: str) -> Iterator[IO[bytes]]:
 
 def file_system(url: str) -> tuple[Any, str]:
     """fsspec.open would expand [ and * in a name."""
-    import fsspec
-
     try:
         system, path = fsspec.url_to_fs(url)
     except (ValueError, ImportError) as error:
@@ -86,14 +84,13 @@ def decompressed(raw: IO[bytes], location: str) -> Iterator[IO[bytes]]:
 
 
 def decompressor(suffix: str, raw: IO[bytes]) -> IO[bytes]:
-    import fsspec
-
-    return cast(IO[bytes], fsspec.compression.compr[fsspec.utils.infer_compression("a" + suffix)](raw, mode="rb"))
+    library = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".lzma": lzma, ".zst": zstd}[suffix.lower()]
+    return cast(IO[bytes], library.open(raw, "rb"))
 
 
 def unreadable() -> tuple[type[Exception], ...]:
     """What reading and decompressing can raise."""
-    return OSError, EOFError, lzma.LZMAError, zlib.error, ZstdError
+    return OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError
 
 
 @contextmanager

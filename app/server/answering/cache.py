@@ -4,7 +4,7 @@ from collections import OrderedDict
 
 from wordcompany.app.server.answering.reply import Reply
 
-Key = tuple[str, bytes, bytes]
+type Key = tuple[str, bytes, bytes]
 """The path, the query string and the Accept header."""
 _OVERHEAD_BYTES = 700
 _FEWEST_REPLIES = 16  # no reply may push out more than its share of the others

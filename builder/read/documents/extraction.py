@@ -40,8 +40,8 @@ _SECONDS_WORTH_PROCESSES = 3
 _BATCH_BYTES, _BATCH_SECONDS = 1 << 20, 0.25
 _URL = re.compile(r"""(?:http|ftp)s?://[^\s<>"]*[^\s<>".,;:!?)\]]""")
 
-Prose = bytes | InputError
-_Batch = list[tuple[Source, Document | InputError]]
+type Prose = bytes | InputError
+type _Batch = list[tuple[Source, Document | InputError]]
 
 
 def extract_documents(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[tuple[Source, Prose]]:

@@ -12,8 +12,8 @@ from wordcompany import limits
 from wordcompany.errors import InputError
 from wordcompany.text.files import COMPRESSED, decompressor, display_name, is_url, plain_name, unreadable
 
-Member = zipfile.ZipInfo | tarfile.TarInfo
-Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+type Member = zipfile.ZipInfo | tarfile.TarInfo
+type Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz)$", re.IGNORECASE)
 # The last two stand for an unknown compression, and for a bad name or a server that cannot seek.
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError)

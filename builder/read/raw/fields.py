@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-Record = Mapping[str, Any]
-Values = tuple[str | None, ...]
+type Record = Mapping[str, Any]
+type Values = tuple[str | None, ...]
 DEFAULT_FIELD = "text"
 _MISSING = object()
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+lazy import pyarrow.parquet
+
 from wordcompany.builder.read import blocks
 from wordcompany.builder.read.blocks import Passage
 from wordcompany.builder.read.documents.document import Document
@@ -18,6 +20,7 @@ from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.files import display_name
+lazy from wordcompany.builder.read.documents.web import mixed_prose  # most tables need no lxml
 
 _PARQUET_PAGE_ROWS = 1_024  # PyArrow looks at the size of a page only so often as it writes
 _COPIES_OF_PAGE = 5
@@ -63,8 +66,6 @@ def _without_html(text: bytes, source: Source) -> bytes:
     """Posts and reviews that were taken from a site keep its markup."""
     if not _HTML_END.search(text):
         return unescaped(_HTML_BREAK.sub(b"\n", text).decode()).encode()
-    from wordcompany.builder.read.documents.web import mixed_prose  # most tables need no lxml
-
     if not _HTML_BLOCK_END.search(text):  # then its lines are all the paragraphs that it has
         text = text.replace(b"\n", b"<br>")
     return mixed_prose(text, Document(display_name(source.location), "html", text, "utf-8", 0)).encode()
@@ -72,14 +73,13 @@ def _without_html(text: bytes, source: Source) -> bytes:
 
 def _read_parquet(source: Source, field: str, kept: Sequence[str], job: Job) -> Iterator[tuple[int, Record]]:
     try:
-        import pyarrow
-        import pyarrow.parquet
+        open_table = pyarrow.parquet.ParquetFile  # the first use imports PyArrow
     except ImportError:
         raise SettingsError("Parquet needs PyArrow: pip install 'wordcompany[parquet]'") from None
     name = display_name(source.location)
     with source.open() as file:
         try:
-            table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            table = open_table(file, buffer_size=1 << 20, pre_buffer=False)
             names = table.schema_arrow.names
             columns = [named(names, each) or named(names, each.partition(".")[0]) for each in (field, *kept)]
             if columns[0] is None:

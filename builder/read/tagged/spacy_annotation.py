@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
+lazy import spacy
 
 from wordcompany.builder.read.annotation import TokenList
 from wordcompany.builder.read.blocks import BETWEEN_WORDS, joined, last_end
@@ -40,11 +41,11 @@ def _short(texts: Iterable[bytes]) -> Iterator[bytes]:
 @cache
 def load_pipeline(name: str, without: tuple[str, ...]) -> Any:
     try:
-        import spacy
+        load = spacy.load  # the first use imports spaCy
     except ImportError:
         raise SettingsError("--annotate needs spaCy: pip install 'wordcompany[spacy]'") from None
     try:
-        return spacy.load(name, exclude=without)
+        return load(name, exclude=without)
     except OSError, ImportError:
         raise SettingsError(f"--annotate: spaCy cannot load {name}; run: python -m spacy download {name}") from None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany.builder.reduce.neighbours.coarse import UNIT, CoarseVectors, coarsen, panels_of, products, stretches
-from wordcompany.builder.runtime.job import Job, Outcome
+from wordcompany.builder.runtime.job import Job
 from wordcompany.numeric.kernel import Array
 from wordcompany.spaces.dense import unit
 
@@ -74,7 +74,7 @@ class Cells:
         centres = self._centres[cells]
         return panels_of(coarsen(centres), (centres @ self._mean * UNIT).astype(np.int32))
 
-    def _each(self, rows: Array, judge: Callable[[Array], Outcome]) -> Iterator[Outcome]:
+    def _each[Outcome](self, rows: Array, judge: Callable[[Array], Outcome]) -> Iterator[Outcome]:
         """Judge the closeness of some rows to every centre, a few rows at a time."""
         panels, count = self._panels(slice(None)), len(self._centres)
         return self._job.map(
