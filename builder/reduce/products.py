@@ -6,18 +6,14 @@ tile of the result, so sums are taken in the same order at any number of workers
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.runtime.scratch import Stored
-from wordcompany.numeric.instructions import aligned, broadcast
-from wordcompany.numeric.kernel import Array, instruction, kernel
+from wordcompany.numeric.instructions import HALF_TILE, TILE, add_tile_rows, aligned
+from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.numeric.sparse_rows import SparseRows, index_type
-
-TILE = 64
-_HALF_TILE = TILE // 2  # each uint32 of a tile holds a column of its first half and one of its second
 
 
 class BlockMatrix:
@@ -96,10 +92,10 @@ class TiledMatrix:
 def _tile(columns: Array) -> Array:
     bits = np.zeros((len(columns), TILE), np.uint32)
     np.add(columns.view(np.uint32), 0x8000, out=bits[:, : columns.shape[1]])  # to round, and not cut off
-    tile = aligned((len(columns), _HALF_TILE), np.uint32)
-    np.right_shift(bits[:, :_HALF_TILE], 16, out=tile)
+    tile = aligned((len(columns), HALF_TILE), np.uint32)
+    np.right_shift(bits[:, :HALF_TILE], 16, out=tile)
     bits &= 0xFFFF0000
-    tile |= bits[:, _HALF_TILE:]
+    tile |= bits[:, HALF_TILE:]
     return tile
 
 
@@ -123,40 +119,4 @@ def _transpose(indptr: Array, indices: Array, data: Array, cursors: Array, new_i
 def _add_products(indptr: Array, indices: Array, data: Array, tile: Array, result: Array, column: int) -> None:
     for row in range(len(indptr) - 1):
         if indptr[row] < indptr[row + 1]:
-            _add_row(indices, data, indptr[row], indptr[row + 1], tile, result, row * result.shape[1] + column)
-
-
-@instruction
-def _add_row(
-    typing_context: Any, indices: Any, data: Any, start: Any, end: Any, tile: Any, result: Any, place: Any
-) -> Any:
-    """Add the rows of a tile, weighed by some cells, to `result.flat[place:]`. Numba would keep the sums in memory."""
-    from llvmlite import ir
-    from numba.core import cgutils, types
-
-    floats, pairs = ir.VectorType(ir.FloatType(), _HALF_TILE), ir.VectorType(ir.IntType(32), _HALF_TILE)
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        start, end, place = arguments[2], arguments[3], arguments[6]
-        index = start.type
-
-        def at(argument: int, offset: Any, kind: Any = None) -> Any:
-            array = context.make_array(signature.args[argument])(context, builder, arguments[argument])
-            pointer = builder.gep(array.data, [offset])
-            return builder.bitcast(pointer, kind.as_pointer()) if kind else pointer
-
-        targets = [at(5, builder.add(place, index(first)), floats) for first in (0, _HALF_TILE)]
-        sums = [cgutils.alloca_once_value(builder, builder.load(target, align=4)) for target in targets]
-        with cgutils.for_range(builder, end, start) as loop:
-            row = builder.zext(builder.load(at(0, loop.index)), index)
-            both = builder.load(at(4, builder.mul(row, index(_HALF_TILE)), pairs), align=4)
-            weight = broadcast(builder, builder.load(at(1, loop.index)), floats)
-            low, high = builder.shl(both, pairs([16] * _HALF_TILE)), builder.and_(both, pairs([-(2**16)] * _HALF_TILE))
-            for half, total in zip((low, high), sums, strict=True):
-                product = builder.fmul(builder.bitcast(half, floats), weight, flags=["contract"])
-                builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-        for target, total in zip(targets, sums, strict=True):
-            builder.store(builder.load(total), target, align=4)
-        return context.get_dummy_value()
-
-    return types.void(indices, data, types.intp, types.intp, tile, result, types.intp), generate
+            add_tile_rows(indices, data, indptr[row], indptr[row + 1], tile, result, row * result.shape[1] + column)

@@ -8,8 +8,9 @@ import operator
 
 import numpy as np
 
-from wordcompany.builder.reduce.products import TILE, BlockMatrix
+from wordcompany.builder.reduce.products import BlockMatrix
 from wordcompany.builder.runtime.job import Job
+from wordcompany.numeric.instructions import TILE
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import SparseRows
 

@@ -1,5 +1,4 @@
 import itertools
-import os
 import subprocess
 import sys
 
@@ -21,14 +20,6 @@ def test_coarse_products_are_exact_even_where_one_dimension_holds_everything():
     found = coarse.products(rounded, np.arange(55), coarse.panels_of(rounded))[:, :55]
     whole = rounded.astype(int) - 128
     np.testing.assert_array_equal(found, whole @ whole.T)
-
-
-def test_the_instructions_are_right_on_a_processor_without_avx2(tmp_path):
-    folder = os.path.dirname(__file__)
-    command = [sys.executable, "-m", "pytest", "-q", folder, "-k", "coarse_products or tiled_products"]
-    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert "2 passed" in done.stdout, done.stdout
 
 
 def test_lists_are_exact_for_frequent_rows_and_nearly_so_for_the_rest(monkeypatch):

@@ -12,8 +12,8 @@ from wordcompany.builder.words.tagger import network
 from wordcompany.builder.words.tagger.features import feature_keys
 from wordcompany.builder.words.tagger.letters import CASED_FORM, FORM
 from wordcompany.builder.words.tagger.network import CLASSES, CLAUSE_STATES, PLACES, Weights
-from wordcompany.builder.words.tagger.vectors import HIDDEN
 from wordcompany.errors import SettingsError
+from wordcompany.numeric.instructions import HIDDEN
 from wordcompany.numeric.kernel import Array
 from wordcompany.storage.replacing import replacing
 from wordcompany.text.string_table import pack_strings, pick_strings

@@ -4,7 +4,7 @@ import numpy as np
 
 from wordcompany.builder.words.tagger.letters import FORM, SHAPE
 from wordcompany.builder.words.tagger.network import CLASSES, CLAUSE_STATES, MARGIN, NEXT_STATE, PLACES, window
-from wordcompany.builder.words.tagger.vectors import HIDDEN
+from wordcompany.numeric.instructions import HIDDEN
 from wordcompany.numeric.kernel import Array, vector_kernel
 from wordcompany.text.tokeniser import FIRST_TOKEN
 

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordcompany.builder.words.tagger.vectors import HIDDEN, LANES, add_row, best_lane
-from wordcompany.numeric.instructions import prefetch
+from wordcompany.numeric.instructions import HIDDEN, LANES, add_row, best_lane, prefetch
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.text.tokeniser import FIRST_TOKEN
 from wordcompany.text.word_classes import WordClass
