@@ -116,8 +116,7 @@ def _print_terms(terms: KeyTerms) -> None:
 
 def _print_lines(concordance: Concordance) -> None:
     for line in concordance.examples:
-        gap = "" if line.source else " "  # a model of version 1 kept neither sources nor spacing
-        quotation = gap.join([line.left, f"[{line.keyword}]", line.right])
+        quotation = f"{line.left}[{line.keyword}]{line.right}"
         click.echo(printable(" ".join(f"{quotation} {_citation(line.source)}".split())))
     _warn(f"{len(concordance.examples):,} shown, of {concordance.total:,} kept and {concordance.count:,} counted.")
 

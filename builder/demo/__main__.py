@@ -15,7 +15,6 @@ from wordcompany.builder.reduce.neighbours.lists import list_neighbours
 from wordcompany.builder.runtime.job import Job
 from wordcompany.model import Model
 from wordcompany.numeric.kernel import Array
-from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.storage.members import Member, TableMembers, dense, matrix, patterns, sketch, words
 from wordcompany.terms.reference import SHIPPED, Reference
 
@@ -45,7 +44,7 @@ def cut_down(model: Model) -> dict[Member, Array]:
             arrays.pop(member, None)
         if stored is not dense.NEAR:
             table = file.table(stored)
-            arrays |= _table_arrays(stored, table.where(table.data >= _RAREST_KEPT.get(stored, 1)))
+            arrays |= stored.arrays_of(table.where(table.data >= _RAREST_KEPT.get(stored, 1)))
 
     hashes, rows = arrays[words.FORM_HASHES], arrays[words.FORM_ROWS]
     hashes = np.where(rows < 0, hashes & np.uint64(words.SHORT_HASH), hashes)
@@ -82,11 +81,6 @@ def _listed_links(model: Model) -> list[tuple[int, int]]:
 
 def _members_of(stored: TableMembers) -> list[Member]:
     return [member for member in vars(stored).values() if isinstance(member, Member) and not member.kept]
-
-
-def _table_arrays(stored: TableMembers, table: SparseRows) -> dict[Member, Array]:
-    shape = np.array([table.height, table.width], np.int64)
-    return {stored.shape: shape, stored.indptr: table.indptr, stored.indices: table.indices, stored.counts: table.data}
 
 
 if __name__ == "__main__":

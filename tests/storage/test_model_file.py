@@ -14,6 +14,7 @@ from wordcompany.builder.runtime import block_table
 from wordcompany.builder.write import model_writer
 from wordcompany.errors import QueryError
 from wordcompany.numeric.sparse_rows import SparseRows
+from wordcompany.storage.archive import map_arrays
 from wordcompany.storage.members import MEMBERS
 from wordcompany.storage.model_file import FORMAT_VERSION, ModelFile
 from wordcompany.storage.word_list import RowsByWord
@@ -34,6 +35,8 @@ def same(answer, stored):
         return all(same(answer[key], value) for key, value in stored.items() if key != "note")  # may be reworded
     if isinstance(stored, list):
         return len(answer) == len(stored) and all(map(same, answer, stored, strict=True))
+    if isinstance(stored, str):
+        return answer.strip() == stored.strip()  # the lines of version 1 had no space beside the keyword
     return answer == (pytest.approx(stored, abs=1e-5) if isinstance(stored, float) else stored)
 
 
@@ -85,7 +88,7 @@ def test_a_member_that_would_inflate_past_the_limit_is_refused(tmp_path, monkeyp
 
 @pytest.mark.parametrize("name", ["indices", "indptr", "context_rows", "form_rows", "is_a.indices", "examples.places"])
 def test_an_index_out_of_range_is_refused(tmp_path, name):
-    member = ModelFile.open(FIRST).member(MEMBERS[name]).copy()
+    member = map_arrays(FIRST)[name].copy()
     member[-1] = 60_000
     with pytest.raises(ModelFileError, match=name):
         Model.load(resaved(tmp_path / "m.npz", **{name: member}))
@@ -130,8 +133,7 @@ def test_offsets_past_int32_reach_their_rows():
 @given(st.data())
 def test_a_model_with_one_member_changed_is_refused_or_answers(data):
     path = data.draw(st.sampled_from(sorted(FORMATS.glob("*.npz"))))
-    file = ModelFile.open(path)
-    arrays = {member.name: file.member(member) for member in file.members()}
+    arrays = map_arrays(path)
     name = data.draw(st.sampled_from(sorted(set(arrays) - {"format"})))
     member = arrays[name].copy()
     assume(member.size)

@@ -37,8 +37,8 @@ def test_each_language_has_its_words(language, text, tokens):
     assert split(text, language) == tokens
 
 
-def test_text_can_be_split_as_version_1_models_were():
-    assert split("l'eau U.S. 3.5", "fr", as_version_1=True) == "l'eau U . S . 3 . 5"
+def test_text_can_be_split_at_every_mark():
+    assert split("l'eau U.S. 3.5", "fr", splits_at_marks=True) == "l'eau U . S . 3 . 5"
 
 
 def test_variants_share_one_spelling():

@@ -24,7 +24,8 @@ _REMEMBERED_LABELS = 4_096
 
 class Quoter:
     def __init__(self, text: StoredText) -> None:
-        self._text, self._sources = text, _Sources(text.file)
+        self._text = text
+        self._sources = _Sources(text.file) if stored.DOCUMENT_ENDS in text.file else None
         self._spellings = text.file.array(stored.SPELLINGS)
         self._offsets = text.file.offsets(stored.SPELLING_OFFSETS, text.piece_count, len(self._spellings))
 
@@ -43,8 +44,9 @@ class Quoter:
         if partner_starts is not None:
             marks += [partner_starts, partner_starts + (1 if partner_lengths is None else partner_lengths)]
         spelled, cuts = self._spell_around(np.minimum(marks, self._text.length))
+        sources = self._sources.at(starts) if self._sources else [None] * len(starts)
         lines = []
-        for (first, start, end, *partner, last), source in zip(cuts, self._sources.at(starts), strict=True):
+        for (first, start, end, *partner, last), source in zip(cuts, sources, strict=True):
             left, spaced = spelled[first:start].decode(errors="replace"), spelled[start:end].decode(errors="replace")
             keyword = spaced.rstrip()
             right = (spaced[len(keyword) :] + spelled[end:last].decode(errors="replace")).rstrip()

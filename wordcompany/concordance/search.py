@@ -30,8 +30,6 @@ class Search:
         return int(self._lengths[row])
 
     def uses(self, row: int) -> Hits:
-        if (drawn := self.text.drawn(row)) is not None:
-            return Hits.at(drawn)
         uses = self.text.uses(row)
         return Hits.taken(uses.count, lambda numbers: Page(uses.at(numbers)))
 

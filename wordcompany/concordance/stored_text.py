@@ -38,6 +38,11 @@ class StoredText:
         self._drawn = _Runs(file, stored.DRAWN_OFFSETS, stored.DRAWN_PLACES, self.length)
         self._matches = {own: _Matches(file, own, self.length) for own in stored.MATCHES if own.places in file}
 
+    @property
+    def is_indexed(self) -> bool:
+        """Whether the text can be searched. If not, only the drawn uses of each row can be found."""
+        return bool(self.use_counts.any())
+
     def pieces(self, places: Array) -> Array:
         pieces = self.codes[places].astype(np.int64)
         rare = np.flatnonzero(pieces >= FIRST_RARE_CODE)

@@ -10,7 +10,6 @@ import numpy as np
 from pydantic import Field
 
 from wordcompany import limits
-from wordcompany.concordance.first_sentences import FirstSentences
 from wordcompany.concordance.hits import NO_HITS, USUAL_PAGE, Hits
 from wordcompany.concordance.quotation import Quoter
 from wordcompany.concordance.search import Search
@@ -22,7 +21,7 @@ from wordcompany.queries.base import model_part
 from wordcompany.queries.sketch import SketchQueries
 from wordcompany.queries.words import Offset
 from wordcompany.relations.sketches import AFTER_PREPOSITION, RELATIONS, WITH_PREPOSITION, Group
-from wordcompany.storage.members.text import CODES, COORDINATION_MATCHES, EXAMPLE_PLACES, IS_A_MATCHES
+from wordcompany.storage.members.text import CODES, COORDINATION_MATCHES, IS_A_MATCHES
 from wordcompany.storage.members.words import NEVER_SEEN
 
 Holding = Literal["all", "sample", "none"]
@@ -72,7 +71,7 @@ class Line(Result):
     right: str
     partner: Partner | None = None
     source: Source | None = None
-    """Null in a model of format version 1, whose lines are not spaced as they were written."""
+    """It is null if the model did not keep the sources of its sentences."""
 
 
 class Concordance(WordResult):
@@ -104,7 +103,7 @@ class ExampleQueries(SketchQueries):
         row = self._counted_row(word)
         if hypernym and (context or relation):
             raise InvalidQueryError("hypernym cannot be combined with context or relation")
-        if self._first_sentences and (context or relation or hypernym):
+        if self._text and not self._text_search and (context or relation or hypernym):
             raise InvalidQueryError(
                 "this model keeps only each word's first sentences, so it cannot find those of a context, relation "
                 "or hypernym: build it again from the text with --examples all"
@@ -133,20 +132,20 @@ class ExampleQueries(SketchQueries):
         )
 
     @model_part
+    def _text(self) -> StoredText | None:
+        return StoredText(self.file) if CODES in self.file else None
+
+    @model_part
     def _text_search(self) -> Search | None:
-        return Search(StoredText(self.file), self.vocabulary) if CODES in self.file else None
+        return Search(self._text, self.vocabulary) if self._text and self._text.is_indexed else None
 
     @model_part
     def _quoter(self) -> Quoter | None:
-        return Quoter(self._text_search.text) if self._text_search else None
-
-    @model_part
-    def _first_sentences(self) -> FirstSentences | None:
-        return FirstSentences(self.file) if EXAMPLE_PLACES in self.file else None
+        return Quoter(self._text) if self._text else None
 
     @property
     def _holding(self) -> Holding:
-        if not (self._text_search or self._first_sentences):
+        if not self._text:
             return "none"
         return "all" if self.settings.examples == "all" else "sample"
 
@@ -159,15 +158,13 @@ class ExampleQueries(SketchQueries):
     def _page_of_lines(self, row: int, hits: Hits, offset: int, size: int) -> list[Any]:
         if min(size, hits.total) > _QUICK_LINES:
             checkpoint()
-        page = hits.page(offset, size)
-        if self._text_search and self._quoter:
-            return self._quoter.lines(page, self._text_search.length_of(row))
-        return [self._first_sentences.line(place) for place in page.starts.tolist()] if self._first_sentences else []
+        keyword_length = max(1, len(self.vocabulary.words_of(row)))
+        return self._quoter.lines(hits.page(offset, size), keyword_length) if self._quoter else []
 
     def _hits_of_word(self, row: int) -> Hits:
-        if self._text_search:
-            return self._text_search.uses(row)
-        return Hits.at(self._first_sentences.places(row)) if self._first_sentences else NO_HITS
+        if self._text and (drawn := self._text.drawn(row)) is not None:
+            return Hits.at(drawn)
+        return self._text_search.uses(row) if self._text_search else NO_HITS
 
     def _is_a_evidence(self, row: int, hypernym: int) -> _Evidence:
         count = sum(match.count for match in self.is_a.matches(row, hypernym))
@@ -198,7 +195,7 @@ class ExampleQueries(SketchQueries):
         return {name: column for column, name in enumerate(self.contexts)}
 
     def _relation_evidence(self, row: int, relation: str, partner: str | None) -> _Evidence:
-        known = dict.fromkeys(RELATIONS if self.sketch_table or self._named_links else _ADJACENT_RELATIONS)
+        known = dict.fromkeys(RELATIONS if self.sketch_table else _ADJACENT_RELATIONS)
         if relation not in known:
             raise InvalidQueryError(f"relation: choose one of {', '.join(map(repr, known))}")
         groups, name_of = self.sketch_groups(row)

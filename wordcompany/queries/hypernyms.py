@@ -18,7 +18,7 @@ from wordcompany.relations.is_a.evidence import NO_ROWS, Evidence
 from wordcompany.relations.is_a.judge import BY_HEAD, FAINT, Basis, Judge, Links
 from wordcompany.relations.pattern_counts import Match
 from wordcompany.spaces.dense import DenseSpace
-from wordcompany.storage.members.patterns import SUPPORT
+from wordcompany.storage.members.patterns import SUPPORT, SUPPORT_IS_ESTIMATED
 from wordcompany.text.word_classes import NOUNS, WordClass
 
 LISTED = 0.5
@@ -101,8 +101,9 @@ class HypernymQueries(ModelBase):
         return self.judge.above(row, self._candidates_without_patterns(row), max(topn, _CANDIDATES))
 
     @model_part
-    def is_a_support(self) -> SparseRows | None:
-        return self.file.table(SUPPORT, self.file.word_count) if SUPPORT in self.file else None
+    def is_a_support(self) -> SparseRows:
+        """The weighed matches of each pair. The table is empty in a model without patterns."""
+        return self.file.table(SUPPORT, self.file.word_count) if self.is_a.present else self.is_a.pairs
 
     @cached_property
     def judge(self) -> Judge:
@@ -120,6 +121,7 @@ class HypernymQueries(ModelBase):
             is_small,
             self.is_a,
             self.is_a_support,
+            SUPPORT_IS_ESTIMATED in self.file,
             self.coordination,
             codes,
             scales,
@@ -153,7 +155,7 @@ class HypernymQueries(ModelBase):
         return answer
 
     def _neighbour_source(self, dense: DenseSpace | None) -> Callable[[int], Array]:
-        """Only a dense space's neighbours vote. Format version 1 stored none, so there they are searched for."""
+        """Only a dense space's neighbours vote. If the model stores no lists of them, they are searched for."""
         if not dense:
             return lambda _: NO_ROWS
         if len(stored := dense.neighbours) == self.file.word_count:
@@ -176,7 +178,7 @@ class HypernymQueries(ModelBase):
         elif self.settings.language != "en":
             note = _NOT_ENGLISH
         else:
-            note = None if self.is_a_support is not None and self.vocabulary.classes.any() else _NOT_TAGGED
+            note = None if SUPPORT_IS_ESTIMATED not in self.file and self.vocabulary.classes.any() else _NOT_TAGGED
         return {"calibrated": not note, "note": note}
 
     def _likely(self, links: Links, threshold: float | None) -> list[int]:

@@ -12,9 +12,10 @@ from wordcompany.declaration import Result, ResultCount, Word, query
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
-from wordcompany.queries.base import Among, ModelBase, Neighbour, PartOfSpeech
+from wordcompany.queries.base import Among, ModelBase, Neighbour, PartOfSpeech, model_part
 from wordcompany.spaces.base import Probe
 from wordcompany.spaces.dense import unit
+from wordcompany.storage.members.words import SPLITS_AT_MARKS
 from wordcompany.text.string_table import unpack_strings
 from wordcompany.text.tokeniser import are_words, tokenise
 
@@ -89,6 +90,10 @@ class InferenceQueries(ModelBase):
             neighbours=self._neighbours(*found),
         )
 
+    @model_part
+    def _splits_at_marks(self) -> bool:
+        return bool(self.file.array(SPLITS_AT_MARKS)[0])
+
     def _whole_rows(self) -> Array:
         """The candidates that pruning has left enough of. A row with only a few contexts left would fit anything."""
         rows = self.sparse.candidates.default
@@ -111,7 +116,7 @@ class InferenceQueries(ModelBase):
         tokens = tokenise(
             self.vocabulary.normalise(text).encode(errors="replace"),
             self.settings,
-            as_version_1=self.file.metadata.format_version == 1,
+            splits_at_marks=self._splits_at_marks,
         )
         forms = unpack_strings(tokens.types)
         return [forms[token] for token in tokens.ids[are_words(tokens.types, self.settings)[tokens.ids]].tolist()]

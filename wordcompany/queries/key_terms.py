@@ -162,20 +162,16 @@ class KeyTermQueries(WordingQueries):
 
     @model_part
     def _uses(self) -> Array:
-        """A model that did not count them is taken to repeat no sentence."""
-        if stored.USES in self.file:
-            return self.file.array(stored.USES)
-        return np.pad(self.vocabulary.frequencies[:, None], ((0, 0), (0, 2)))
+        return self.file.array(stored.USES)
 
     @model_part
     def _abbreviations(self) -> dict[int, list[str]]:
         found: dict[int, list[str]] = defaultdict(list)
-        if stored.LONG_FORMS in self.file:
-            long_forms = self.file.strings(stored.LONG_FORMS)
-            pairs = self.file.array(stored.ABBREVIATIONS, (len(long_forms), 2)).tolist()
-            for text, (short, long) in zip(long_forms, pairs, strict=True):
-                found[short].append(text)
-                found[long].append(self.vocabulary.spelling(short))
+        long_forms = self.file.strings(stored.LONG_FORMS)
+        pairs = self.file.array(stored.ABBREVIATIONS, (len(long_forms), 2)).tolist()
+        for text, (short, long) in zip(long_forms, pairs, strict=True):
+            found[short].append(text)
+            found[long].append(self.vocabulary.spelling(short))
         return found
 
     @cached_property

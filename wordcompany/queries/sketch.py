@@ -1,7 +1,7 @@
 """A word's typical partners, by grammatical relation (Kilgarriff and others 2004)."""
 
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from wordcompany.queries.base import ModelBase, model_part
 from wordcompany.queries.vectors import WeightedContext
 from wordcompany.relations.sketches import Group, SketchTable, log_dice
 from wordcompany.storage.members.dense import NEAR, NEAR_WINDOW
-from wordcompany.storage.members.sketch import LINKS, SKETCH, SKETCH_CONTEXTS
+from wordcompany.storage.members.sketch import LINKS
 from wordcompany.storage.stored_table import StoredTable
 
 _ONLY_ADJACENCY = (
@@ -41,51 +41,29 @@ class Sketch(WordResult):
     note: str | None = None
 
 
-class _NamedLinks(NamedTuple):
-    """The sketch of a version 1 model of a parsed corpus. The arrays and names are by column."""
-
-    table: StoredTable
-    relations: list[str]
-    relation_of: Array
-    names: list[str]
-    totals: Array
-
-
 class SketchQueries(ModelBase):
     @query("GET", "/sketch", {"word": "beer"}, topic="usage", cost="lookup")
     def sketch(self, word: Word, top: ResultCount = 10) -> Sketch:
         """A word's best partners by logDice, grouped by relation: modifiers, object of, and/or and so on."""
         row, table = self.vocabulary.row(word), self.sketch_table
-        parsed = table.from_parse if table else self._named_links is not None
+        parsed = table is not None and table.from_parse
         return Sketch(
             **self._named(row, word),
             parsed=parsed,
             relations_from="parse" if parsed else "word classes" if table else "adjacency",
             relations=_ranked(*self.sketch_groups(row), top),
-            note=None if parsed or table else _ONLY_ADJACENCY,
+            note=None if table else _ONLY_ADJACENCY,
         )
 
     def sketch_groups(self, row: int) -> tuple[Iterator[Group], Callable[[int], str]]:
         """A word's relations, and what names their columns."""
         if self.sketch_table:
             return self.sketch_table.groups(row), self.sketch_table.name
-        if self._named_links:
-            return _named_groups(self._named_links, row), self._named_links.names.__getitem__
         return self._adjacent_groups(row), self.vocabulary.words.__getitem__
 
     @model_part
     def sketch_table(self) -> SketchTable | None:
         return SketchTable(self.file, self.vocabulary.words) if LINKS in self.file else None
-
-    @model_part
-    def _named_links(self) -> _NamedLinks | None:
-        if SKETCH not in self.file:
-            return None
-        table = self.file.stored_table(SKETCH)
-        parts = [name.partition("\t") for name in self.file.strings(SKETCH_CONTEXTS, table.width)]
-        relations, relation_of = np.unique([part[0] for part in parts], return_inverse=True)
-        totals = np.bincount(table.indices, table.data, table.width)
-        return _NamedLinks(table, relations.tolist(), relation_of, [part[2] for part in parts], totals)
 
     @model_part
     def _near(self) -> StoredTable | None:
@@ -105,13 +83,6 @@ class SketchQueries(ModelBase):
                 own = slots == slot
                 yield _whole_group(relation, partners[own], counts[own], frequencies)
         yield _whole_group("and/or", *self.coordination.pairs.row(row), frequencies)
-
-
-def _named_groups(links: _NamedLinks, row: int) -> Iterator[Group]:
-    columns, counts = links.table.row(row)
-    for number, relation in enumerate(links.relations):
-        own = links.relation_of[columns] == number
-        yield _whole_group(relation, columns[own], counts[own], links.totals)
 
 
 def _whole_group(relation: str, columns: Array, counts: Array, column_totals: Array) -> Group:

@@ -12,7 +12,14 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.relations.grammar.links import CONJUNCT, MODIFIER, PREPOSITIONAL, TERM_MODIFIER, Contexts
-from wordcompany.storage.members.sketch import FROM_PARSE, LINK_TOTALS, LINKS, OTHER_PARTNERS, PREPOSITIONS
+from wordcompany.storage.members.sketch import (
+    FROM_PARSE,
+    LINK_TOTALS,
+    LINKS,
+    OTHER_PARTNERS,
+    PREPOSITIONS,
+    RELATION_ORDER,
+)
 from wordcompany.storage.model_file import ModelFile
 
 RELATIONS = (
@@ -90,13 +97,16 @@ class SketchTable:
         partners = len(words) + len(self._others)
         self.columns = Columns(file.array(PREPOSITIONS, below=partners), partners)
         self.from_parse = bool(file.array(FROM_PARSE)[0])
+        self._relation_order = file.array(RELATION_ORDER).tolist()
         self._table = file.stored_table(LINKS, int(self.columns.starts[-1]))
         self._totals = file.unread(LINK_TOTALS, (partners, len(RELATIONS)))
 
     def groups(self, row: int) -> Iterator[Group]:
         columns, counts = self._table.row(row)
         starts = columns.searchsorted(self.columns.starts).tolist()
-        for number, (relation, total) in enumerate(zip(RELATIONS, self._totals[row].tolist(), strict=True)):
+        totals = self._totals[row].tolist()
+        for number in self._relation_order:
+            relation, total = RELATIONS[number], totals[number]
             own = slice(starts[number], starts[number + 1])
             if own.start < own.stop:
                 mirror = number if number == AND_OR else number ^ 1
@@ -111,6 +121,8 @@ class SketchTable:
             return self._partner_name(partner)
         is_after, number = divmod(slot - WITH_PREPOSITION, len(self.columns.prepositions))
         preposition, word = self._partner_name(self.columns.prepositions[number]), self._partner_name(partner)
+        if not preposition:  # the name of the partner already holds it
+            return word
         return f"{word}+{preposition}" if is_after else f"{preposition}+{word}"
 
     def _partner_name(self, partner: int) -> str:

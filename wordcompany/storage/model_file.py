@@ -4,7 +4,7 @@ Kernels do not check bounds, so no member reaches one without passing through `a
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -19,6 +19,7 @@ from wordcompany.storage.archive import map_arrays
 from wordcompany.storage.members.kinds import COLUMNS, MEMBERS, ROWS, TABLES, Member, TableMembers
 from wordcompany.storage.members.matrix import COUNTS, METADATA
 from wordcompany.storage.stored_table import ByteCounts, StoredTable, Values
+from wordcompany.storage.upgrade import missing_members, upgrade_metadata
 from wordcompany.text.string_table import unpack_strings
 
 Shape = tuple[int | None, ...]
@@ -54,18 +55,22 @@ class ModelFile:
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         self.name = name
         self._arrays = arrays
+        self._makers: dict[Member, Callable[[], Array]] = {}
+        self._made: dict[Member, Array] = {}
         self._handed_out: dict[tuple[Member, float | None], Unread] = {}
         self.metadata = self._read_metadata()
         self.word_count, self.context_count = self.array(COUNTS.shape).tolist()
         if min(self.word_count, self.context_count) < 1:
             self.refuse("it has no words")
+        self._makers = missing_members(self)
 
     @classmethod
     def open(cls, path: str | Path) -> ModelFile:
         return cls(map_arrays(Path(path)), str(path))
 
     def __contains__(self, member: Member | TableMembers) -> bool:
-        return (member.indices if isinstance(member, TableMembers) else member).name in self._arrays
+        member = member.indices if isinstance(member, TableMembers) else member
+        return member.name in self._arrays or member in self._makers
 
     @property
     def size(self) -> int:
@@ -82,10 +87,16 @@ class ModelFile:
         raise ModelFileError(f"{self.name} is damaged: {fault}")
 
     def member(self, member: Member) -> Array:
-        """A member as it is stored, unchecked."""
+        """Return a member unchecked: as it is stored, or as `storage/upgrade` makes it for a file that lacks it."""
         if member not in self:
             self.refuse(f"it has no member {member.name}")
-        return self._arrays[member.name]
+        if member not in self._makers:
+            return self._arrays[member.name]
+        if member not in self._made:
+            array = self._makers[member]()
+            array.flags.writeable = False  # like a mapped member, so that the same compiled kernels serve it
+            self._made[member] = array
+        return self._made[member]
 
     def array(self, member: Member, shape: Shape | None = None, below: int | None = None) -> Array:
         """A member that is as declared. `shape` and `below` say what depends on other members."""
@@ -160,9 +171,7 @@ class ModelFile:
                     f"{self.name} has the newer format version {version}, and this release reads up to "
                     f"{FORMAT_VERSION}: upgrade wordcompany"
                 )
-            if version == 1:
-                stored["settings"]["tagger"] = "none"  # there was none
-            return Metadata.model_validate(stored)
+            return Metadata.model_validate(upgrade_metadata(stored))
         except ValidationError as error:
             self.refuse(f"its metadata is invalid ({describe_invalid(error)})")
         except ValueError, KeyError, TypeError, RecursionError:

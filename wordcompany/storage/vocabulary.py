@@ -124,7 +124,7 @@ class Vocabulary:
         """Rows or fates, the likeliest first: as typed, in lower case, as a phrase, and without a clitic."""
         form = self.normalise(word)
         typed = normalise(" ".join(word.split()), fold_case=False)
-        # Format version 1 folded every language alike.
+        # The last is folded without the rules of the language, so that a Turkish I also finds a word with i.
         for each in dict.fromkeys((typed, form, normalise(typed, self._fold_case))):
             yield from self._listed(each)
         bare = self._without_tag(form)
@@ -158,12 +158,7 @@ class Vocabulary:
     @cached_property
     def classes(self) -> Array:
         """The commonest `WordClass` of each row; NONE where the model does not know."""
-        if stored.CLASSES in self._file:
-            return self._file.array(stored.CLASSES)
-        if not self.tagged:
-            return np.zeros(len(self.words), np.uint8)
-        firsts = {letter: classes[0] for letter, classes in PARTS_OF_SPEECH.items()}
-        return np.array([firsts.get(word[-1:], WordClass.NONE) for word in self.words], np.uint8)
+        return self._file.array(stored.CLASSES)
 
     @cached_property
     def is_name(self) -> Array:
@@ -172,20 +167,16 @@ class Vocabulary:
     @cached_property
     def is_term(self) -> Array:
         """Which rows stand for several words, beside the rows of those words."""
-        return self._file.array(stored.IS_TERM) if stored.IS_TERM in self._file else np.zeros(len(self.words), np.bool_)
+        return self._file.array(stored.IS_TERM)
 
     @cached_property
     def heads(self) -> Array:
         """The row of each term's head word. A word is its own head."""
-        return (
-            self._file.array(stored.HEADS) if stored.HEADS in self._file else np.arange(len(self.words), dtype=np.int32)
-        )
+        return self._file.array(stored.HEADS)
 
     @cached_property
     def term_words(self) -> tuple[Array, Array]:
         """Offsets by row, into the rows of each term's words; -1 for a word that has none."""
-        if stored.TERM_WORDS not in self._file:
-            return np.zeros(len(self.words) + 1, np.int64), np.empty(0, np.int32)
         words = self._file.array(stored.TERM_WORDS)
         return self._file.offsets(stored.TERM_OFFSETS, len(self.words), len(words)), words
 
@@ -196,11 +187,11 @@ class Vocabulary:
 
     def spelling(self, row: int) -> str:
         """How the text most often writes it."""
-        return (self._spellings and self._spellings[row]) or self.bare(row)
+        return self._spellings[row] or self.bare(row)
 
     @cached_property
     def _spellings(self) -> list[str]:
-        return self._file.strings(stored.SPELLINGS, len(self.words)) if stored.SPELLINGS in self._file else []
+        return self._file.strings(stored.SPELLINGS, len(self.words))
 
     @cached_property
     def bare_words(self) -> list[str]:
@@ -236,11 +227,10 @@ class Vocabulary:
         from rapidfuzz.distance import OSA
 
         form = self._without_tag(normalise(word.strip(), True, self._language))
-        if stored.HEADWORD_HASHES in self._file:
-            short = np.uint32(fingerprint(form) & np.uint64(0xFFFFFFFF))
-            hashes = self._file.array(stored.HEADWORD_HASHES)
-            if hashes.searchsorted(short) < hashes.searchsorted(short, "right"):
-                return []
+        short_hash = np.uint32(fingerprint(form) & np.uint64(0xFFFFFFFF))
+        headwords = self._file.array(stored.HEADWORD_HASHES)
+        if headwords.searchsorted(short_hash) < headwords.searchsorted(short_hash, "right"):
+            return []
         slips = 1 if len(form) < 5 else 2
         matches = process.extract(form, self._suggestion_pool, scorer=OSA.distance, score_cutoff=slips, limit=5)
         return [self.words[row] for _, _, row in matches if self.totals[row]]

@@ -71,14 +71,14 @@ class Tokens(NamedTuple):
     """In annotated input that says so, whether no space follows each token."""
 
 
-def tokenise(text: bytes | memoryview, settings: CountSettings, *, as_version_1: bool = False) -> Tokens:
+def tokenise(text: bytes | memoryview, settings: CountSettings, *, splits_at_marks: bool = False) -> Tokens:
     """Split valid UTF-8. A NUL byte marks the end of a file or record.
 
-    The rows of a version 1 model were made with elided words kept on, and U.S. and 3.5 cut up.
+    With `splits_at_marks`, U.S. and 3.5 are cut up and l'eau stays whole, as in the rows of some stored models.
     """
     data = padded(text)
     spans = np.empty((2 * len(text) + 1, 2), np.uint32)
-    conventions = _conventions(settings.language, as_version_1)
+    conventions = _conventions(settings.language, splits_at_marks)
     found = _find_tokens(data, len(text), settings.tokens == "whitespace", spans, *conventions)
     table = StringTable(reserved=FIRST_TOKEN)
     table.add_strings([*_ABBREVIATIONS, "."])
@@ -94,13 +94,13 @@ def are_words(types: Array, settings: CountSettings) -> Array:
 
 
 @cache
-def _conventions(language: str, as_version_1: bool) -> _Conventions:
-    if as_version_1 and language != "en":
+def _conventions(language: str, splits_at_marks: bool) -> _Conventions:
+    if splits_at_marks and language != "en":
         language = ""
     roles = character_roles().copy()
     roles[list(map(ord, _JOINERS.get(language, "")))] = JOINER
     elided, enclitic = (pack_strings(words.get(language, "").split()) for words in (_ELIDED, _ENCLITIC))
-    return _Conventions(roles, elided, enclitic, decimal_comma=language != "en", inner_marks=not as_version_1)
+    return _Conventions(roles, elided, enclitic, decimal_comma=language != "en", inner_marks=not splits_at_marks)
 
 
 def _without_false_stops(ids: Array) -> Array:

@@ -50,8 +50,7 @@ function line({ keyword, partner, source, ...sides }) {
     const part = (start, end) => Array.from(sides[name]).slice(start, end).join(""); // the places count code points
     return h("span", {}, part(0, partner.start), h("mark", {}, part(partner.start, partner.end)), part(partner.end));
   };
-  const gap = source ? "" : " "; // a model of version 1 kept neither sources nor spacing
-  return h("li", {}, h("p", { dir: "auto" }, side("left"), gap, h("b", {}, keyword), gap, side("right")), h("cite", {}, citation(source)));
+  return h("li", {}, h("p", { dir: "auto" }, side("left"), h("b", {}, keyword), side("right")), h("cite", {}, citation(source)));
 }
 
 function citation(source) {

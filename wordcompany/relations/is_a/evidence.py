@@ -18,7 +18,6 @@ from wordcompany.text.word_classes import NOUNS, WordClass, among
 NO_ROWS = np.empty(0, np.int64)
 _COMMON_WORDS = 500
 _NO_COMPOUNDS = {*WordClass} - {*NOUNS, WordClass.NONE, WordClass.PARTICIPLE}  # however is not a kind of ever
-_OLD_MATCH = 0.12  # format version 1 stored no weights, and its slots were less exact
 # Outside an encyclopedia these are seldom right. A large corpus outvotes their errors, and a small one cannot.
 _LOOSE_WORDINGS = {"Y : X": 0.1, "X as a Y": 0.1} | dict.fromkeys(("X are Y", "X is the Y", "X, a Y", "the Y X"), 0.35)
 # Words that name a real class are used in these wordings, more than words like "problem" and "favourite" are.
@@ -37,7 +36,9 @@ class Evidence:
     language: str
     is_small: bool
     is_a: PatternCounts
-    stored_support: SparseRows | None
+    stored_support: SparseRows
+    support_is_estimated: bool
+    """Whether the stored support gives every match the same weight, loose patterns included."""
     coordination: PatternCounts
     codes: Array
     """Of the dense space. Without one, it has no columns."""
@@ -74,11 +75,9 @@ class Evidence:
     @cached_property
     def support(self) -> SparseRows:
         """For X and Y, the number of their matches that can be expected to be right."""
-        if (table := self.stored_support) is None:
-            sound = self._sound_matches()
-            return sound._replace(data=sound.data * np.float32(_OLD_MATCH))
+        table = self.stored_support
         weights = np.divide(table.data, SUPPORT_STEPS, dtype=np.float32)
-        if self.is_small:
+        if self.is_small or self.support_is_estimated:
             sound = self._sound_matches()
             places = _cell_numbers(sound).searchsorted(_cell_numbers(table))
             weights *= np.append(sound.data / self.is_a.pairs.data, 1).take(places)

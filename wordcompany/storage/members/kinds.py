@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import numpy as np
+
+from wordcompany.numeric.kernel import Array
+from wordcompany.numeric.sparse_rows import SparseRows, index_type
 
 
 class Extent(Enum):
@@ -30,9 +34,12 @@ class Member:
     below: float | Extent | None = None
     kept: bool = True
     """Whether a rebuild copies it. The others are written anew."""
+    retired: bool = False
+    """Whether only old files have it. Such a member is read by `storage/upgrade`, and is not listed in MEMBERS."""
 
     def __post_init__(self) -> None:
-        MEMBERS[self.name] = self
+        if not self.retired:
+            MEMBERS[self.name] = self
 
 
 def strings(name: str) -> Member:
@@ -43,15 +50,26 @@ def strings(name: str) -> Member:
 class TableMembers:
     """A sparse table of counts with one row a word. The main one has no name."""
 
-    def __init__(self, name: str) -> None:
-        prefix = f"{name}." if name else ""
+    def __init__(self, name: str, retired: bool = False) -> None:
+        prefix, member = f"{name}." if name else "", partial(Member, kept=False, retired=retired)
         self.name = name
-        self.shape = Member(f"{prefix}shape", np.int64, (2,), 0, 2**31, kept=False)
-        self.indptr = Member(f"{prefix}indptr", np.int64, kept=False)
-        self.indices = Member(f"{prefix}indices", (np.uint16, np.int32), least=0, kept=False)
-        self.counts = Member(f"{prefix}counts", (np.uint32, np.uint64), kept=False)
+        self.shape = member(f"{prefix}shape", np.int64, (2,), 0, 2**31)
+        self.indptr = member(f"{prefix}indptr", np.int64)
+        self.indices = member(f"{prefix}indices", (np.uint16, np.int32), least=0)
+        self.counts = member(f"{prefix}counts", (np.uint32, np.uint64))
         # In a large table these stand in for `counts`: a byte for each cell, and the counts that need more.
-        self.small_counts = Member(f"{prefix}small_counts", np.uint8, kept=False)
-        self.large_cells = Member(f"{prefix}large_cells", np.int64, least=0, kept=False)
-        self.large_counts = Member(f"{prefix}large_counts", (np.uint32, np.uint64), kept=False)
-        TABLES[name] = self
+        self.small_counts = member(f"{prefix}small_counts", np.uint8)
+        self.large_cells = member(f"{prefix}large_cells", np.int64, least=0)
+        self.large_counts = member(f"{prefix}large_counts", (np.uint32, np.uint64))
+        self.plain_members = (self.shape, self.indptr, self.indices, self.counts)
+        if not retired:
+            TABLES[name] = self
+
+    def arrays_of(self, table: SparseRows) -> dict[Member, Array]:
+        """Return the `plain_members` that hold a table."""
+        return {
+            self.shape: np.array([table.height, table.width], np.int64),
+            self.indptr: table.indptr,
+            self.indices: table.indices.astype(index_type(table.width), copy=False),
+            self.counts: table.data,
+        }

@@ -1,6 +1,8 @@
 """The matches of lexical patterns."""
 
-from wordcompany.storage.members.kinds import TableMembers, strings
+import numpy as np
+
+from wordcompany.storage.members.kinds import Member, TableMembers, strings
 
 
 class PatternMembers(TableMembers):
@@ -17,3 +19,5 @@ COORDINATION = PatternMembers("coordination")
 SUPPORT = TableMembers("is_a_support")
 """For X and Y, the sum of how often each of their is-a matches is right. A repeated sentence counts once."""
 SUPPORT_STEPS = 50  # a match that is always right would count this many
+SUPPORT_IS_ESTIMATED = Member("is_a_support.estimated", np.bool_, (1,))
+"""A model has this member only if its matches were not weighed one by one, so that its scores are not calibrated."""

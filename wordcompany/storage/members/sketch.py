@@ -10,10 +10,9 @@ LINK_TOTALS = Member("links.totals", (np.uint32, np.uint64), (None, None))
 PREPOSITIONS = Member("links.prepositions", np.int32, least=0)
 OTHER_PARTNERS = strings("links.other_partners")
 FROM_PARSE = Member("links.from_parse", np.bool_, (1,))
+RELATION_COUNT = 12
+RELATION_ORDER = Member("links.relation_order", np.uint8, (RELATION_COUNT,), 0, RELATION_COUNT)
+"""The order in which a sketch lists the relations that are equally common."""
 
 DEPENDENCY_KEYS = Member("contexts.keys", np.int64, (COLUMNS,), least=0)
 """With dependency contexts, the key that `dependency_contexts` gives for each column of the main table."""
-
-# A version 1 model of a parsed corpus has these instead. A context is a relation, a tab and a partner.
-SKETCH = TableMembers("sketch")
-SKETCH_CONTEXTS = strings("sketch.contexts")

@@ -99,10 +99,3 @@ LABELS = strings("text.labels")
 def kept_fields(settings: CountSettings) -> list[str]:
     """Their names, in the order of their values."""
     return [name.strip() for name in (settings.keep_fields or "").split(",") if name.strip()]
-
-
-# Format version 1 kept each word's first sentences, as tokens.
-EXAMPLE_TYPES = strings("examples.types")
-EXAMPLE_TOKENS = Member("examples.tokens", np.int32, least=0)
-EXAMPLE_PLACES = Member("examples.places", np.int64, least=0)
-EXAMPLE_OFFSETS = Member("examples.offsets", np.int64)

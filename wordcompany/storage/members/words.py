@@ -16,7 +16,9 @@ FREQUENCIES = Member("frequencies", np.int64, (ROWS,), 1, 2**62)
 FORM_HASHES = Member("form_hashes", np.uint64)
 FORM_ROWS = Member("form_rows", np.int32, least=STOP_WORD, below=ROWS)
 
-# A model that was counted in format version 1 lacks the rest.
+# A file may lack the rest. Then storage/upgrade/defaults.py supplies them.
+SPLITS_AT_MARKS = Member("splits_at_marks", np.bool_, (1,))
+"""Whether the rows were made by a tokeniser that cut up U.S. and 3.5, and left l'eau whole."""
 CLASSES = Member("classes", np.uint8, (ROWS,), 0, len(WordClass))
 SPELLINGS = strings("spellings")
 HEADWORD_HASHES = Member("headword_hashes", np.uint32)
