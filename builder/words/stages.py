@@ -13,11 +13,11 @@ from wordcompany.builder.words.row_members import key_term_members, row_members
 from wordcompany.builder.words.spelling import Spelling, spell
 from wordcompany.builder.words.terms.fresh_uses import count_fresh_uses
 from wordcompany.builder.words.terms.rows import add_terms
-from wordcompany.builder.words.terms.shapes import shape_of
 from wordcompany.builder.words.whole_names import join_names
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import Settings
 from wordcompany.storage.members import Member
+from wordcompany.text.noun_phrases import is_head_first
 
 
 class Words(NamedTuple):
@@ -39,7 +39,7 @@ def find_words(chunks: Iterable[Chunk], settings: Settings, job: Job) -> Words:
         return Words(corpus, spelling, lexicon, row_members(corpus, spelling, lexicon, {}, settings))
     corpus, lexicon, terms = add_terms(corpus, spelling, lexicon, settings, job)
     uses, members = job.both(
-        partial(count_fresh_uses, corpus, spelling, lexicon, shape_of(settings.language).head_first, job),
+        partial(count_fresh_uses, corpus, spelling, lexicon, is_head_first(settings.language), job),
         partial(row_members, corpus, spelling, lexicon, terms.by_row, settings),
     )
     return Words(corpus, spelling, lexicon, members | key_term_members(uses, terms.abbreviations))

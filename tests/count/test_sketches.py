@@ -7,7 +7,7 @@ import pytest
 
 from wordcompany.builder.count import sketches
 from wordcompany.relations.grammar import GRAMMARS, find_links, roles_of
-from wordcompany.relations.grammar.roles import IGNORED
+from wordcompany.text.noun_phrases import STORED_ROLE_COUNT
 from wordcompany.text.string_table import pack_strings
 from wordcompany.text.word_classes import WordClass
 
@@ -74,7 +74,7 @@ def test_each_language_has_its_word_order(language, tagged, expected):
 @pytest.mark.parametrize("language", GRAMMARS)
 def test_a_sentence_has_the_same_links_alone(language):
     random = np.random.default_rng(0)
-    odds = np.array([0, 8, *[1] * (IGNORED - 1)]) / (IGNORED + 7)
+    odds = np.array([0, 8, *[1] * (STORED_ROLE_COUNT - 1 - 1)]) / (STORED_ROLE_COUNT - 1 + 7)
     sentences = [
         np.append(random.choice(len(odds), random.integers(12), p=odds), 0).astype(np.uint8) for _ in range(2000)
     ]

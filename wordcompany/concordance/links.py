@@ -10,11 +10,11 @@ from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
 from wordcompany.relations.grammar import GRAMMARS, find_links
 from wordcompany.relations.grammar.links import Contexts
-from wordcompany.relations.grammar.roles import IGNORED
 from wordcompany.relations.grammar.trees import dependency_contexts, tree_links
 from wordcompany.relations.sketches import Columns, partner_numbers
 from wordcompany.storage.members import text as stored
 from wordcompany.storage.members.text import Standing
+from wordcompany.text.noun_phrases import STORED_ROLE_COUNT
 
 _SENTENCES_AT_ONCE = 2_000
 ContextFinder = Callable[[Array, Array], Contexts]
@@ -25,7 +25,7 @@ class LinkSearch:
     def __init__(self, text: StoredText) -> None:
         file, self._text = text.file, text
         self._language = file.metadata.settings.language
-        self._roles = file.unread(stored.ROLES, (text.piece_count,), below=IGNORED + 1)
+        self._roles = file.unread(stored.ROLES, (text.piece_count,), below=STORED_ROLE_COUNT)
         self._term_heads = file.array(stored.TERM_HEADS)
         self._parse = [file.array(each, (text.length,)) for each in (stored.HEADS, stored.RELATIONS) if each in file]
         self._row_of_word = np.append(text.word_rows, np.int32(-1))

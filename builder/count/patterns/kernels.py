@@ -1,12 +1,14 @@
 """The hot loop of pattern matching: find a pattern's words, then read the slots on both sides."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from wordcompany.builder.count.patterns import roles as role
+from wordcompany.builder.count.patterns import roles as trait
 from wordcompany.builder.count.patterns import slots
 from wordcompany.builder.count.patterns.slots import before, read_left, read_left_list, read_right
 from wordcompany.numeric.kernel import Array, Integer, kernel
-from wordcompany.text.tokeniser import FIRST_TOKEN
+from wordcompany.text import noun_phrases as role
 
 # The columns of a rule. Rules that share their middle words form a chain.
 IS_COORDINATION, NUMBER, OPENER, LEFT_IS_BROADER, IS_LIST, WANTS_NAME, NEXT_RULE = range(7)
@@ -15,38 +17,52 @@ RULE, START, END, X = range(4)
 Y = X + slots.WIDTH
 _MOST_BROADER = 4  # "a singer, actor and poet"
 _MOST_AT_ONCE = slots.LONGEST_LIST * _MOST_BROADER
-_ENDS_SLOT = role.CONTENT | role.NOUN | role.CLOSING | role.QUOTE | role.COMMA
+_ENDS_SLOT = trait.CONTENT | role.NOMINAL | trait.CLOSING | trait.QUOTE | role.COMMA
+
+type _Middle = tuple[Integer, Integer, Integer]  # a rule, and the start and end of its words
 
 
-def match(
-    ids: Array, roles: Array, literals: Array, trie: Array, rules: Array, head_first: bool
-) -> tuple[Array, Array]:
-    """The is-a matches, and the coordinations as (left place, right place, pattern).
+class CompiledPatterns(NamedTuple):
+    """The patterns, in the form that the kernels read."""
 
-    `roles` are by token and `literals` by type. Column 0 of the trie holds each state's first rule.
-    """
+    literals: Array
+    """For each type, the number of the pattern word that it spells, or 0."""
+    trie: Array
+    """The next state, by state and literal. Column 0 holds each state's first rule, or -1."""
+    rules: Array
+    head_first: bool
+
+
+class _Workspace(NamedTuple):
+    """The arrays that the kernels write: the two slots of the match in hand, and the results."""
+
+    left: Array
+    right: Array
+    matches: Array
+    coordinations: Array
+
+
+def match(ids: Array, roles: Array, patterns: CompiledPatterns) -> tuple[Array, Array]:
+    """Return the is-a matches, and the coordinations as (left place, right place, pattern). `roles` are by token."""
     coordinations, room = np.empty((len(ids), 3), np.int32), len(ids) // 8 + _MOST_AT_ONCE
     left, right = np.empty((2, slots.LONGEST_LIST, slots.WIDTH), np.int64)
     while True:
         matches = np.empty((room, Y + slots.WIDTH), np.int32)
-        matched, coordinated = _match(
-            ids, roles, literals, trie, rules, head_first, left, right, matches, coordinations
-        )
+        matched, coordinated = _match(ids, roles, patterns, _Workspace(left, right, matches, coordinations))
         if matched >= 0:
             return matches[:matched], coordinations[:coordinated]
         room *= 4
 
 
 @kernel
-def _match(
-    ids: Array, roles: Array, literals: Array, trie: Array, rules: Array, head_first: bool,
-    left: Array, right: Array, matches: Array, coordinations: Array,
-) -> tuple[Integer, Integer]:  # fmt: skip
-    """How many of each it wrote; -1 if the matches need more room."""
+def _match(ids: Array, roles: Array, patterns: CompiledPatterns, workspace: _Workspace) -> tuple[Integer, Integer]:
+    """Write the matches and coordinations, and return how many there are of each, or -1 if they need more room."""
+    literals, trie, rules, head_first = patterns
+    left, _, matches, coordinations = workspace
     matched: Integer = np.int64(0)
     coordinated = covered = 0
     for start in range(1, len(ids)):
-        is_named = roles[start] & role.NAME and roles[start - 1] & (role.NOUN | role.NAME) == role.NOUN
+        is_named = roles[start] & role.NAME and roles[start - 1] & role.NOUN
         if not (literals[np.uint32(ids[start])] or is_named) or not roles[start - 1] & _ENDS_SLOT:
             continue
         rule, end, state = trie[0, 0] if is_named else -1, start, 0
@@ -69,7 +85,7 @@ def _match(
         if rule < 0:
             continue
         if rules[rule, IS_COORDINATION]:
-            if roles[start - 1] & roles[end] & role.CONTENT:
+            if roles[start - 1] & roles[end] & trait.CONTENT:
                 coordinations[coordinated, 0], coordinations[coordinated, 1] = start - 1, end
                 coordinations[coordinated, 2] = rules[rule, NUMBER]
                 coordinated += 1
@@ -77,19 +93,21 @@ def _match(
             if matched + _MOST_AT_ONCE > len(matches):
                 return -1, 0
             earlier = matched
-            matched = _add_matches(roles, rules, rule, start, end, head_first, left, right, matches, matched)
+            matched = _add_matches(roles, patterns, (rule, start, end), workspace, matched)
             covered = end if matched > earlier else covered
     return matched, coordinated
 
 
 @kernel
 def _add_matches(
-    roles: Array, rules: Array, rule: Integer, start: Integer, end: Integer, head_first: bool,
-    left: Array, right: Array, matches: Array, matched: Integer,
-) -> Integer:  # fmt: skip
-    """Write a match for each left phrase with each right one, and give the new number of matches."""
+    roles: Array, patterns: CompiledPatterns, middle: _Middle, workspace: _Workspace, matched: Integer
+) -> Integer:
+    """Write a match for each left phrase with each right one, and return the new number of matches."""
+    rules, head_first = patterns.rules, patterns.head_first
+    rule, start, end = middle
+    left, right, matches, _ = workspace
     left_is_broader, is_list = rules[rule, LEFT_IS_BROADER] > 0, rules[rule, IS_LIST] > 0
-    last = start if roles[start] & role.CLOSING else start - 1  # "X )? is a Y" means what stands before the brackets
+    last = start if roles[start] & trait.CLOSING else start - 1  # "X )? is a Y" means what stands before the brackets
     if start == end:  # "the composer Haydn" hangs on nothing
         lefts = min(read_left_list(roles, last, head_first, left), 1)
     elif is_list and not left_is_broader:
@@ -102,7 +120,7 @@ def _add_matches(
         rights = read_right(roles, end, head_first, not left_is_broader, slots.LONGEST_LIST if is_list else 1, right)
         xs, x_count, ys, y_count = right, rights, left, lefts
     else:
-        most = _MOST_BROADER if roles[last + 1] & role.VERB else 1
+        most = _MOST_BROADER if roles[last + 1] & role.VERB_OR_AUXILIARY else 1
         rights = read_right(roles, end, head_first, not left_is_broader, most, right)
         xs, x_count, ys, y_count = left, lefts, right, rights
     xs[0, slots.CUES] |= slots.ALONE * (x_count == 1)
@@ -112,7 +130,7 @@ def _add_matches(
         and y_count > 1
         and not xs[0, slots.CUES] & slots.NAME
         and ys[0, slots.FIRST] == ys[0, slots.HEAD] == ys[1, slots.FIRST] - 2
-        and roles[ys[1, slots.HEAD] - 1] & role.NOUN > 0
+        and roles[ys[1, slots.HEAD] - 1] & role.NOMINAL > 0
     )
     for x in range(x_count):
         if rules[rule, WANTS_NAME] and not xs[x, slots.CUES] & slots.NAME:
@@ -123,23 +141,3 @@ def _add_matches(
                 matches[matched, X + column], matches[matched, Y + column] = xs[x, column], ys[y, column]
             matched += 1
     return matched
-
-
-@kernel
-def fingerprint_sentences(ids: Array, places: Array) -> tuple[Array, Array]:
-    """A hash of each sentence that holds any of some rising places, and the number of each place's sentence."""
-    hashes, numbers = np.empty(len(places), np.uint64), np.empty(len(places), np.int32)
-    count = end = 0
-    for index in range(len(places)):
-        if places[index] >= end:
-            end, value = places[index], np.uint64(0)
-            while end > 0 and ids[end - 1] >= FIRST_TOKEN:
-                end -= 1
-            while end < len(ids) and ids[end] >= FIRST_TOKEN:
-                value = (value ^ value >> np.uint64(29) ^ np.uint64(ids[end])) * np.uint64(0x9E3779B97F4A7C15)
-                end += 1
-            hashes[count] = value
-            end = max(end, places[index] + 1)
-            count += 1
-        numbers[index] = count - 1
-    return hashes[:count], numbers

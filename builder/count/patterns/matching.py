@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany.builder.count.patterns import kernels, reliability, slots
-from wordcompany.builder.count.patterns import roles as role
+from wordcompany.builder.count.patterns import roles as trait
 from wordcompany.builder.count.patterns.notation import BROADER, NAME, NARROWER_LIST, Patterns
 from wordcompany.builder.count.patterns.roles import find_roles, number_types, spelt
 from wordcompany.builder.read.corpus import Corpus, Part
 from wordcompany.builder.words.lexicon import Lexicon
+from wordcompany.builder.words.repeats import hash_spans, sentence_spans, sentences_holding
 from wordcompany.builder.words.spelling import Spelling
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.spans import places_within
 from wordcompany.storage.members.patterns import COORDINATION, IS_A, SUPPORT_STEPS
+from wordcompany.text import noun_phrases as role
 from wordcompany.text.tokeniser import FILE, SENTENCE
 
 _LEAST_RELIABLE = 0.02  # a match that is right less often than this is no evidence
@@ -74,9 +76,9 @@ class Matcher:
         roles, literals = find_roles(corpus, spelling, patterns), number_types(spelling, numbers)
         reliabilities = np.array([pattern.reliability for pattern in patterns.of(IS_A)])
         rows = lexicon.by_type(lexicon.rows)
-        broader_rows = np.where(roles & role.EMPTY, -1, rows)
+        broader_rows = np.where(roles & trait.EMPTY, -1, rows)
         for plural, singular in patterns.plurals.items():
-            singular_rows = rows[spelt(spelling, [singular]) & (roles & (role.NOUN | role.NAME) == role.NOUN)]
+            singular_rows = rows[spelt(spelling, [singular]) & (roles & role.NOUN > 0)]
             if (row := singular_rows.max(initial=-1)) >= 0:
                 broader_rows[spelt(spelling, [plural])] = row
         return cls(roles, literals, rows, broader_rows, trie, rules, reliabilities, patterns.head_first)
@@ -101,10 +103,11 @@ class Matcher:
 
     def read(self, part: Part, opening: int) -> tuple[Readings, Array, Array]:
         """A part's is-a matches, the hashes of their sentences, and its coordinations."""
-        roles = np.full(len(part.ids) + 2, self.roles[min(opening, SENTENCE)], np.int32)
+        roles = np.full(len(part.ids) + 2, self.roles[min(opening, SENTENCE)], np.int64)
         self.roles.take(part.ids, out=roles[:-2], mode="clip")
-        matches, joined = kernels.match(part.ids, roles, self.literals, self.trie, self.rules, self.head_first)
-        hashes, sentences = kernels.fingerprint_sentences(part.ids, matches[:, kernels.START].copy())
+        patterns = kernels.CompiledPatterns(self.literals, self.trie, self.rules, self.head_first)
+        matches, joined = kernels.match(part.ids, roles, patterns)
+        hashes, sentences = self._hash_sentences(part, matches[:, kernels.START])
         x, y = matches[:, kernels.X : kernels.Y], matches[:, kernels.Y :]
         terms = part.terms[np.argsort(part.terms[:, 2], kind="stable")]
         x_heads, y_heads = part.ids[x[:, slots.HEAD]], part.ids[y[:, slots.HEAD]]
@@ -120,6 +123,13 @@ class Matcher:
         places = x[own, slots.HEAD], y[own, slots.HEAD]
         found = Readings(*places, x_rows[xs], y_rows[ys], rules, x_cues[xs], y_cues[ys], sentences[own])
         return found, hashes, self._coordinations(part, joined)
+
+    def _hash_sentences(self, part: Part, places: Array) -> tuple[Array, Array]:
+        """Return a hash of each sentence that holds any of some places, and which hash belongs to each place."""
+        spans = sentence_spans(part.ids)
+        holders, numbers = np.unique(sentences_holding(spans, places), return_inverse=True)
+        as_written = np.arange(len(self.roles), dtype=np.int32)
+        return hash_spans(part.ids, as_written, spans[holders]), numbers.astype(np.int32)
 
     def _coordinations(self, part: Part, joined: Array) -> Array:
         """The two words beside a conjunction; and once more with the longest terms there, if there are any."""

@@ -8,29 +8,38 @@ from wordcompany.builder.count.patterns.notation import Patterns
 from wordcompany.builder.read.corpus import Corpus
 from wordcompany.builder.words.spelling import Spelling
 from wordcompany.numeric.kernel import Array, kernel
+from wordcompany.text.noun_phrases import (
+    ADJECTIVE,
+    BREAK,
+    COMMA,
+    CONJUNCTION,
+    DETERMINER,
+    FIRST_FREE_BIT,
+    NOUN,
+    OF,
+    POSSESSIVE,
+    PREPOSITION,
+    roles_of_classes,
+)
 from wordcompany.text.tokeniser import FIRST_TOKEN, PARAGRAPH
 from wordcompany.text.word_classes import WordClass
 
-CONTENT, NOUN, NAME, PLURAL, MODIFIER, PARTICIPLE, ADVERB, VERB, PREPOSITION, SUBORDINATOR = (1 << n for n in range(10))
-DETERMINER, FILLER, CONJUNCTION, OF, POSSESSIVE, KIND, EMPTY = (1 << n for n in range(10, 17))
-COMMA, QUOTE, OPENING, CLOSING, CAPITALISED = (1 << n for n in range(17, 22))
-BOUNDARY, SENTENCE_END, PARAGRAPH_END = (1 << n for n in range(22, 25))  # each is also all those before it
+# A type may have several roles here, and these traits beside them.
+(
+    CONTENT,  # a word that is neither a stop word nor in a list of the pattern file
+    PLURAL,
+    CAPITALISED,  # a common noun that is written with a capital
+    FILLER,  # these three are the pattern file's lists "fillers", "kinds" and "empty"
+    KIND,
+    EMPTY,
+    QUOTE,
+    OPENING,  # a bracket
+    CLOSING,
+    SENTENCE_END,  # it is also a BREAK
+    PARAGRAPH_END,  # it is also a SENTENCE_END
+) = (1 << FIRST_FREE_BIT + bit for bit in range(11))
 
-_BY_CLASS = {
-    WordClass.NOUN: NOUN,
-    WordClass.PROPN: NOUN | NAME,
-    WordClass.X: NOUN,
-    WordClass.ADJ: MODIFIER,
-    WordClass.NUM: MODIFIER,
-    WordClass.PARTICIPLE: MODIFIER | PARTICIPLE,
-    WordClass.ADV: ADVERB,
-    WordClass.VERB: VERB,
-    WordClass.AUX: VERB,
-    WordClass.ADP: PREPOSITION,
-    WordClass.SCONJ: SUBORDINATOR,
-    WordClass.DET: DETERMINER,
-}
-_BY_MARK = {COMMA: ",", QUOTE: "\"“”„«»‘'`", OPENING: "([", CLOSING: ")]", BOUNDARY: ";"}
+_BY_MARK = {COMMA: ",", QUOTE: "\"“”„«»‘'`", OPENING: "([", CLOSING: ")]", BREAK: ";"}
 _BY_LIST = {
     "determiners": DETERMINER,
     "fillers": FILLER,
@@ -47,7 +56,7 @@ _BENEFIT_OF_DOUBT = 3
 
 
 def find_roles(corpus: Corpus, spelling: Spelling, patterns: Patterns) -> Array:
-    roles = np.zeros(len(spelling.forms), np.int32)
+    roles = np.zeros(len(spelling.forms), np.int64)
     for role, marks in _BY_MARK.items():
         roles[spelt(spelling, marks)] |= role
     for name, role in _BY_LIST.items():
@@ -55,19 +64,20 @@ def find_roles(corpus: Corpus, spelling: Spelling, patterns: Patterns) -> Array:
     is_unlisted = roles == 0
     roles[is_unlisted & spelling.is_word & ~spelling.is_stop] = CONTENT
     if spelling.has_classes:
-        by_class = np.array([_BY_CLASS.get(each, 0) for each in WordClass], np.int32)
-        roles |= by_class[spelling.classes] * is_unlisted
+        by_class = roles_of_classes(spelling.classes, otherwise=0)
+        by_class[spelling.classes == WordClass.X] = NOUN  # a foreign word can fill a slot
+        roles |= by_class * is_unlisted
     else:
         roles |= _guess_classes(corpus, spelling, roles)
     for name, role in _BY_LIST_OF_NOUNS.items():
         roles[spelt(spelling, patterns.classes.get(name, []))] |= role
-    is_common_noun = roles & (NOUN | NAME) == NOUN
+    is_common_noun = roles & NOUN > 0
     is_inflected = (spelling.forms != spelling.lemmas) | spelt(spelling, patterns.plurals)
     roles[is_common_noun & is_inflected] |= PLURAL
     is_capitalised = is_common_noun & (spelling.forms != spelling.written)
     if patterns.language not in _CAPITALISE_NOUNS:  # elsewhere it marks a title or a name that the tagger missed
         roles[is_capitalised] |= CAPITALISED
-    roles[:FIRST_TOKEN] = BOUNDARY | SENTENCE_END
+    roles[:FIRST_TOKEN] = BREAK | SENTENCE_END
     roles[: PARAGRAPH + 1] |= PARAGRAPH_END
     return roles
 
@@ -86,14 +96,15 @@ def spelt(spelling: Spelling, words: Iterable[str]) -> Array:
 
 
 def _guess_classes(corpus: Corpus, spelling: Spelling, roles: Array) -> Array:
-    is_noun = np.ones(len(roles), np.bool_)
+    is_noun: Array = np.ones(len(roles), np.bool_)
     if (roles & DETERMINER).any():
         ends = np.zeros(len(roles), np.int64)
         for part in corpus.parts:
             _count_phrase_ends(part.load().ids, roles, ends)
-        uses, ends = (np.bincount(spelling.forms, counts)[spelling.forms] for counts in (corpus.frequencies, ends))
-        is_noun = ends + _BENEFIT_OF_DOUBT >= _PHRASE_ENDING_SHARE * uses
-    return np.asarray(np.where(is_noun, NOUN, MODIFIER) * (roles == CONTENT), np.int32)
+        form_uses = np.bincount(spelling.forms, corpus.frequencies)[spelling.forms]
+        form_ends = np.bincount(spelling.forms, ends)[spelling.forms]
+        is_noun = form_ends + _BENEFIT_OF_DOUBT >= _PHRASE_ENDING_SHARE * form_uses
+    return np.asarray(np.where(is_noun, NOUN, ADJECTIVE) * (roles == CONTENT), np.int64)
 
 
 @kernel

@@ -6,8 +6,9 @@ A phrase is its first word, its head (-1 if there is none) and its end. Determin
 
 import numpy as np
 
-from wordcompany.builder.count.patterns import roles as role
+from wordcompany.builder.count.patterns import roles as trait
 from wordcompany.numeric.kernel import Array, Integer, kernel
+from wordcompany.text import noun_phrases as role
 
 # Cues: what is seen of a phrase's place in its sentence, as bits. reliability.py says what each is worth.
 OPENS = 1 << 0  # its sentence
@@ -29,7 +30,7 @@ LONGEST_LIST = 16
 _LONGEST_PHRASE = 8
 _LONGEST_ASIDE = 60
 _FARTHEST_GOVERNOR = 16
-_LEADING = role.DETERMINER | role.FILLER | role.QUOTE
+_LEADING = role.DETERMINER | trait.FILLER | trait.QUOTE
 
 Phrase = tuple[Integer, Integer, Integer]
 
@@ -41,19 +42,19 @@ def _phrase_after(roles: Array, at: Integer, head_first: bool, plural_ends: bool
     first, head = at, -1
     while at - first < _LONGEST_PHRASE:
         own = roles[at]
-        if own & role.NOUN:
+        if own & role.NOMINAL:
             if head_first and head >= 0 and not own & roles[at - 1] & roles[head] & role.NAME:
                 break
             head = at
-            if plural_ends and own & role.PLURAL and not head_first:  # the next word is a verb, whatever its tag
+            if plural_ends and own & trait.PLURAL and not head_first:  # the next word is a verb, whatever its tag
                 return first, head, at + 1
         elif head < 0:
             joins_modifiers = own & role.CONJUNCTION and at > first and roles[at + 1] & (role.MODIFIER | role.ADVERB)
-            if not own & (role.MODIFIER | role.ADVERB | role.FILLER | role.QUOTE) and not joins_modifiers:
+            if not own & (role.MODIFIER | role.ADVERB | trait.FILLER | trait.QUOTE) and not joins_modifiers:
                 break
         elif own & role.POSSESSIVE:
             head = -1
-        elif own & (role.MODIFIER | role.PARTICIPLE) != role.MODIFIER or not (head_first or roles[at + 1] & role.NOUN):
+        elif not own & (role.ADJECTIVE | role.NUMBER) or not (head_first or roles[at + 1] & role.NOMINAL):
             break
         at += 1
     return first, head, at
@@ -62,25 +63,25 @@ def _phrase_after(roles: Array, at: Integer, head_first: bool, plural_ends: bool
 @kernel
 def _phrase_before(roles: Array, at: Integer, head_first: bool) -> Phrase:
     """The phrase that ends at a token, or before the brackets that do."""
-    if roles[at] & role.CLOSING:
+    if roles[at] & trait.CLOSING:
         depth, opening = 1, at
-        while depth and at - opening < _LONGEST_ASIDE and not roles[opening] & role.SENTENCE_END:
+        while depth and at - opening < _LONGEST_ASIDE and not roles[opening] & trait.SENTENCE_END:
             opening -= 1
-            depth += (roles[opening] & role.CLOSING > 0) - (roles[opening] & role.OPENING > 0)
+            depth += (roles[opening] & trait.CLOSING > 0) - (roles[opening] & trait.OPENING > 0)
         at = at if depth else opening - 1
-    while roles[at] & role.QUOTE:
+    while roles[at] & trait.QUOTE:
         at -= 1
     end = at + 1
     while head_first and roles[at] & role.MODIFIER and end - at < _LONGEST_PHRASE:
         at -= 1
-    if not roles[at] & role.NOUN:
+    if not roles[at] & role.NOMINAL:
         at = end - 1
         if not roles[at] & role.MODIFIER:
             return at, -1, end
     head = at
-    while roles[at - 1] & (role.NOUN | role.MODIFIER) and end - at < _LONGEST_PHRASE:
+    while roles[at - 1] & (role.NOMINAL | role.MODIFIER) and end - at < _LONGEST_PHRASE:
         is_verb = roles[at - 1] & role.PARTICIPLE and not roles[at - 2] & _LEADING
-        if is_verb or roles[at - 1] & role.PLURAL:
+        if is_verb or roles[at - 1] & trait.PLURAL:
             break
         at -= 1
     return at, head, end
@@ -100,13 +101,13 @@ def _put(roles: Array, slot: Array, count: Integer, phrase: Phrase) -> Integer:
     """Add a phrase to a slot, with the cues that its own surroundings give."""
     first, head, end = phrase
     previous, own, following = roles[before(roles, first)], roles[head], roles[end]
-    cues = OPENS * (previous & role.BOUNDARY > 0) | HANGS * (previous & role.PREPOSITION > 0)
-    cues |= SINGULAR * (own & (role.PLURAL | role.NAME) == 0) | NAME * (own & role.NAME > 0)
-    cues |= DETERMINED * (roles[first - 1] & role.DETERMINER > 0) | GUESSED * (own & role.NOUN == 0)
+    cues = OPENS * (previous & role.BREAK > 0) | HANGS * (previous & role.PREPOSITION > 0)
+    cues |= SINGULAR * (own & (trait.PLURAL | role.NAME) == 0) | NAME * (own & role.NAME > 0)
+    cues |= DETERMINED * (roles[first - 1] & role.DETERMINER > 0) | GUESSED * (own & role.NOMINAL == 0)
     cues |= BEFORE_OF if following & role.OF else BEFORE_PREPOSITION * (following & role.PREPOSITION > 0)
-    cues |= BEFORE_VERB * (following & role.VERB > 0) | LATER * (count > 0)
-    cues |= OPENS_TEXT * (previous & role.PARAGRAPH_END > 0) | QUOTED * (roles[first - 1] & role.QUOTE > 0)
-    cues |= CAPITALISED * (own & role.CAPITALISED > 0 and not roles[head - 1] & role.BOUNDARY)
+    cues |= BEFORE_VERB * (following & role.VERB_OR_AUXILIARY > 0) | LATER * (count > 0)
+    cues |= OPENS_TEXT * (previous & trait.PARAGRAPH_END > 0) | QUOTED * (roles[first - 1] & trait.QUOTE > 0)
+    cues |= CAPITALISED * (own & trait.CAPITALISED > 0 and not roles[head - 1] & role.BREAK)
     slot[count, FIRST], slot[count, HEAD], slot[count, END], slot[count, CUES] = first, head, end, cues
     return count + 1
 
@@ -117,23 +118,23 @@ def read_right(roles: Array, at: Integer, head_first: bool, is_broader: bool, mo
     count, is_closed = np.int64(0), False
     while count < most:
         first, head, end = _phrase_after(roles, at, head_first, not is_broader)
-        if roles[head] & role.KIND and roles[end] & role.OF:  # "a small species of bird"
+        if roles[head] & trait.KIND and roles[end] & role.OF:  # "a small species of bird"
             first, head, end = _phrase_after(roles, end + 1, head_first, not is_broader)
         if head < 0:  # the tagger may have erred: "such as insulin", "is a mammal"
             is_cued = not is_broader or roles[first - 1] & (role.DETERMINER | role.OF) > 0
-            if not is_cued or not roles[first] & role.CONTENT or not roles[first] & role.MODIFIER:
+            if not is_cued or not roles[first] & trait.CONTENT or not roles[first] & role.MODIFIER:
                 break
             head, end = first, first + 1
-            if is_broader and roles[end] & (role.CONTENT | role.CONJUNCTION):
+            if is_broader and roles[end] & (trait.CONTENT | role.CONJUNCTION):
                 break
         count = _put(roles, slot, count, (first, head, end))
         at = end
-        while roles[at] & role.QUOTE:
+        while roles[at] & trait.QUOTE:
             at += 1
-        if roles[at] & role.OPENING:
-            while not roles[at] & (role.CLOSING | role.BOUNDARY) and at - end < _LONGEST_ASIDE:
+        if roles[at] & trait.OPENING:
+            while not roles[at] & (trait.CLOSING | role.BREAK) and at - end < _LONGEST_ASIDE:
                 at += 1
-            at += roles[at] & role.CLOSING > 0
+            at += roles[at] & trait.CLOSING > 0
         if is_closed or not roles[at] & role.CONJUNCTION:
             break
         while roles[at] & role.CONJUNCTION:
@@ -151,7 +152,7 @@ def read_left_list(roles: Array, at: Integer, head_first: bool, slot: Array) -> 
     while count < LONGEST_LIST:
         first, head, end = _phrase_before(roles, at, head_first)
         at = before(roles, first) if head >= 0 else -1
-        sets_scene = count and roles[at] & role.PREPOSITION and roles[at - 1] & role.BOUNDARY  # "In France, ..."
+        sets_scene = count and roles[at] & role.PREPOSITION and roles[at - 1] & role.BREAK  # "In France, ..."
         if head < 0 or sets_scene:
             break
         count = _put(roles, slot, count, (first, head, end))
@@ -169,16 +170,16 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
     A verb wants its subject: "the capital of France is a city". Examples want a plural: "illnesses of the
     skin, such as acne".
     """
-    wants_subject = roles[at + 1] & role.VERB > 0 or not is_broader
+    wants_subject = roles[at + 1] & role.VERB_OR_AUXILIARY > 0 or not is_broader
     after_aside = bool(roles[at] & role.COMMA)
     near = _phrase_before(roles, at - after_aside, head_first)
-    is_noun = roles[near[1]] & role.NOUN > 0
+    is_noun = roles[near[1]] & role.NOMINAL > 0
     has_near = near[1] >= 0 and not after_aside
     is_sound = has_near and (is_noun or not is_broader) and not roles[before(roles, near[0])] & role.PREPOSITION
-    count, is_rival = np.int64(0), not wants_subject and roles[near[1]] & role.PLURAL > 0
+    count, is_rival = np.int64(0), not wants_subject and roles[near[1]] & trait.PLURAL > 0
     if not is_sound and (near[1] >= 0 or is_broader or after_aside):
         far = _governor(roles, before(roles, near[0]) if is_noun else at, head_first, wants_subject, after_aside)
-        is_measure = is_noun and roles[far[1]] & role.KIND > 0  # "kinds of animal such as"
+        is_measure = is_noun and roles[far[1]] & trait.KIND > 0  # "kinds of animal such as"
         if far[1] >= 0 and not is_measure:
             count = _put(roles, slot, count, far)
             slot[0, CUES] |= FAR | RIVALLED * is_rival
@@ -189,14 +190,14 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
 def _governor(roles: Array, at: Integer, head_first: bool, wants_subject: bool, after_aside: bool) -> Phrase:
     """The nearest subject, or else plural, at or before a token."""
     farthest = at - _FARTHEST_GOVERNOR
-    while at > farthest and not roles[at] & role.BOUNDARY and not (wants_subject and roles[at] & role.VERB):
+    while at > farthest and not roles[at] & role.BREAK and not (wants_subject and roles[at] & role.VERB_OR_AUXILIARY):
         after_aside |= bool(roles[at] & role.COMMA)
-        if not roles[at] & (role.NOUN | role.CLOSING):
+        if not roles[at] & (role.NOMINAL | trait.CLOSING):
             at -= 1
             continue
         first, head, end = _phrase_before(roles, at, head_first)
         at = before(roles, first) if head >= 0 else at - 1
-        is_subject = roles[at] & role.BOUNDARY if after_aside else not roles[at] & (role.PREPOSITION | role.CONJUNCTION)
-        if head >= 0 and (is_subject if wants_subject else roles[head] & role.PLURAL):
+        is_subject = roles[at] & role.BREAK if after_aside else not roles[at] & (role.PREPOSITION | role.CONJUNCTION)
+        if head >= 0 and (is_subject if wants_subject else roles[head] & trait.PLURAL):
             return first, head, end
     return at, -1, at

@@ -11,13 +11,12 @@ from wordcompany.builder.runtime.block_table import Table, count_pairs, pair_key
 from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.runtime.scratch import Stored
 from wordcompany.builder.words.lexicon import Lexicon
+from wordcompany.builder.words.repeats import find_new_sentences
 from wordcompany.builder.words.spelling import Spelling
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import SparseRows, index_type
 from wordcompany.storage.members import TableMembers
 from wordcompany.storage.members.patterns import COORDINATION, IS_A, SUPPORT, SUPPORT_STEPS
-
-_BYTES_PER_SENTENCE = 40  # its hash, and what sorting takes
 
 
 def find_matches(
@@ -69,15 +68,6 @@ def _sum_support(parts: Sequence[Stored[Matches]], cuts: Sequence[int], job: Job
         sums = block._replace(data=block.data * weights).merge_columns(SUPPORT_STEPS)
         return sums._replace(indices=sums.indices.astype(index_type(sums.width)))
 
-    batches = job.map(keys, zip(parts, _new_sentences(parts, job), strict=True))
+    are_new = find_new_sentences(parts, lambda matches: matches.sentence_hashes, job)
+    batches = job.map(keys, zip(parts, are_new, strict=True))
     return count_pairs(batches, cuts, cuts[-1] * SUPPORT_STEPS, job).map(multiplied, job)
-
-
-def _new_sentences(parts: Sequence[Stored[Matches]], job: Job) -> list[Array]:
-    """For each part, which of its sentences with matches repeat no earlier one."""
-    hashes = [stored.load().sentence_hashes for stored in parts]
-    ends = np.cumsum([len(own) for own in hashes])
-    job.require(ends[-1] * _BYTES_PER_SENTENCE, f"{ends[-1]:,} sentences with is-a patterns")
-    is_new = np.zeros(ends[-1], np.bool_)
-    is_new[np.unique(np.concatenate(hashes), return_index=True)[1]] = True
-    return np.split(is_new, ends[:-1])

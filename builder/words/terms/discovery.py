@@ -9,8 +9,9 @@ import numpy as np
 
 from wordcompany.builder.read.corpus import Corpus, Part
 from wordcompany.builder.runtime.job import Job
+from wordcompany.builder.words.repeats import hash_spans, sentence_spans, sentences_holding
 from wordcompany.builder.words.terms import shapes
-from wordcompany.builder.words.terms.sequences import SEVERAL, Tally, hash_spans, sentence_spans
+from wordcompany.builder.words.terms.sequences import SEVERAL, Tally
 from wordcompany.builder.words.terms.stems import Phrase, Stems
 from wordcompany.numeric.kernel import Array, kernel
 
@@ -60,13 +61,13 @@ def _recurring(corpus: Corpus, stems: Stems, least: int, job: Job) -> tuple[dict
     counters, shift = np.zeros(1 << bits, np.uint16), np.uint64(64 - bits)
 
     def candidates(part: Part) -> tuple[Array, Array]:
-        spans = shapes.noun_phrases(part.ids, stems.roles, stems.shape.head_first)
+        spans = shapes.noun_phrases(part.ids, stems.roles, stems.head_first)
         return spans.copy(), (hash_spans(part.ids, stems.of_type, spans) >> shift).astype(np.uint32)
 
     def recurring(part: Part, spans: Array, places: Array) -> Tally:
         frequent = spans.compress(counters.take(places) >= min(least, _FULL), axis=0)
         sentences = sentence_spans(part.ids)
-        hashes = hash_spans(part.ids, stems.of_type, sentences)[sentences[:, 1].searchsorted(frequent[:, 1])]
+        hashes = hash_spans(part.ids, stems.of_type, sentences)[sentences_holding(sentences, frequent[:, 0])]
         return Tally.of(part.ids, stems.of_type, frequent, shapes.LONGEST, sentences=hashes)
 
     found = []
@@ -102,7 +103,7 @@ def _without_outer_adjectives(phrase: Phrase, stems: Stems) -> list[Phrase]:
     """Myeloid leukemia is a term even if it is always acute. York City is none, though it is always New."""
     inner: list[Phrase] = []
     while len(phrase) > 2:
-        outer, phrase = (phrase[-1], phrase[:-1]) if stems.shape.head_first else (phrase[0], phrase[1:])
+        outer, phrase = (phrase[-1], phrase[:-1]) if stems.head_first else (phrase[0], phrase[1:])
         if stems.is_noun[outer] or stems.is_capitalised[outer]:
             break
         inner.append(phrase)

@@ -4,15 +4,14 @@ import numpy as np
 
 from wordcompany.builder.read.corpus import Corpus, Part
 from wordcompany.builder.runtime.job import Job
+from wordcompany.builder.runtime.scratch import Stored
 from wordcompany.builder.words.lexicon import Lexicon
 from wordcompany.builder.words.readings import UNTELLING
+from wordcompany.builder.words.repeats import find_new_sentences, hash_spans, sentence_spans
 from wordcompany.builder.words.spelling import Spelling
-from wordcompany.builder.words.terms.sequences import hash_spans, sentence_spans
 from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
-# Sentences are remembered in a Bloom filter, which takes about one new sentence in two hundred for a repeat.
-_TOKENS_PER_CELL, _FEWEST_CELLS = 64, 1 << 16
 _FOLLOWS, _HAS_CAPITAL = 1, 2
 
 
@@ -22,33 +21,20 @@ def count_fresh_uses(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, head_
     wording = np.where(spelling.classes == WordClass.NUM, np.int32(0), spelling.forms)
     follows = among(spelling.classes, *NOUNS, *([WordClass.ADJ] if head_first else []))
     traits = (_FOLLOWS * follows + _HAS_CAPITAL * (spelling.capitals != UNTELLING)).astype(np.uint8)
-    seen = np.zeros(max(sum(corpus.lengths) // _TOKENS_PER_CELL, _FEWEST_CELLS), np.uint64)
 
-    def sentences(part: Part) -> tuple[Part, Array, Array]:
-        spans = sentence_spans(part.ids)
-        return part, spans, hash_spans(part.ids, wording, spans)
+    def hash_sentences(stored: Stored[Part]) -> Stored[tuple[Array]]:
+        ids = stored.load().ids
+        return job.scratch.put((hash_spans(ids, wording, sentence_spans(ids)),))
 
-    def count(part: Part, spans: Array) -> Array:
-        return _count(part.ids, part.terms, spans, rows, traits, size)
+    def count(stored: Stored[Part], is_new: Array) -> Array:
+        part = stored.load()
+        return _count(part.ids, part.terms, sentence_spans(part.ids)[is_new], rows, traits, size)
 
-    hashed = job.map(lambda part: sentences(part.load()), corpus.parts)
-    fresh = ((part, spans[_are_new(hashes, seen)]) for part, spans, hashes in hashed)
+    are_new = find_new_sentences(list(job.map(hash_sentences, corpus.parts)), lambda held: held[0], job)
     totals = np.zeros((size, 3), np.int64)
-    for counts in job.map(lambda task: count(*task), fresh):
+    for counts in job.map(lambda task: count(*task), zip(corpus.parts, are_new, strict=True)):
         totals += counts
     return totals
-
-
-@kernel
-def _are_new(hashes: Array, seen: Array) -> Array:
-    are_new = np.empty(len(hashes), np.bool_)
-    for index, value in enumerate(hashes):
-        cell, bits = (value >> np.uint64(32)) * np.uint64(len(seen)) >> np.uint64(32), np.uint64(0)
-        for shift in range(8, 32, 6):
-            bits |= np.uint64(1) << (value >> np.uint64(shift) & np.uint64(63))
-        are_new[index] = seen[cell] & bits != bits
-        seen[cell] |= bits
-    return are_new
 
 
 @kernel

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordcompany.builder.words.repeats import extend_hash, hash_spans
+from wordcompany.numeric.hash_slots import find_slot, table_size
 from wordcompany.numeric.kernel import Array, kernel
-from wordcompany.numeric.spans import runs
-from wordcompany.text.tokeniser import FIRST_TOKEN
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 SEVERAL = np.uint64(0)
 _PREFIX = -1  # in a `Finder`, the value of a sequence that only begins a known one
 
@@ -68,7 +67,7 @@ class Finder:
     def __init__(self, sequences: Sequence[Sequence[int]], number_of_type: Array) -> None:
         lengths = np.array([len(sequence) for sequence in sequences], np.int64)
         flat = np.array([number for sequence in sequences for number in sequence], np.int32)
-        size = 2 ** int(2 * len(flat) + 1).bit_length()
+        size = table_size(2 * len(flat) + 1)
         self._keys, self._values = np.zeros(size, np.uint64), np.full(size, _PREFIX, np.int32)
         _enter(flat, lengths, self._keys, self._values)
         starts = np.cumsum(lengths) - lengths
@@ -81,46 +80,15 @@ class Finder:
         return _find(ids, self._firsts, self._others, self._keys, self._values)
 
 
-def sentence_spans(ids: Array) -> Array:
-    return runs(ids >= FIRST_TOKEN).astype(np.int32)
-
-
-@kernel
-def _extend(value: np.uint64, number: int) -> np.uint64:
-    return np.uint64(((value ^ value >> np.uint64(31)) + np.uint64(number + 1)) * _MIXER)
-
-
-@kernel
-def hash_spans(ids: Array, numbers: Array, spans: Array) -> Array:
-    hashes = np.empty(len(spans), np.uint64)
-    for index in range(len(spans)):
-        value = np.uint64(0)
-        for at in range(spans[index, 0], spans[index, 1]):
-            value = _extend(value, numbers[np.uint32(ids[at])])
-        hashes[index] = value
-    return hashes
-
-
-@kernel
-def _slot(key: np.uint64, keys: Array) -> int:
-    """Where a key is, or would go."""
-    slot = np.int64(key >> np.uint64(34)) & (len(keys) - 1)
-    while keys[slot] and keys[slot] != key:
-        slot = (slot + 1) & (len(keys) - 1)
-    return int(slot)
-
-
 @kernel
 def _distinct(hashes: Array, counts: Array, sentences: Array) -> tuple[Array, Array, Array]:
     """The first place of each hash, the sum of its counts, and its sentence."""
-    size = 2
-    while size < 1.3 * len(hashes) + 2:
-        size *= 2
+    size = table_size(int(1.3 * len(hashes)) + 2)
     keys, numbers = np.zeros(size, np.uint64), np.empty(size, np.int32)
     firsts, sums, found = np.empty(len(hashes), np.int64), np.zeros(len(hashes), np.int64), 0
     own = np.empty_like(sentences)
     for place, key in enumerate(hashes):
-        slot = _slot(key, keys)
+        slot = find_slot(keys, key)
         if not keys[slot]:
             keys[slot], numbers[slot], firsts[found], own[found] = key, found, place, sentences[place]
             found += 1
@@ -133,10 +101,10 @@ def _distinct(hashes: Array, counts: Array, sentences: Array) -> tuple[Array, Ar
 def _enter(flat: Array, lengths: Array, keys: Array, values: Array) -> None:
     start = 0
     for sequence, length in enumerate(lengths):
-        key, slot = _extend(np.uint64(0), flat[start]), 0
+        key, slot = extend_hash(np.uint64(0), flat[start]), np.uint64(0)
         for at in range(start + 1, start + length):
-            key = _extend(key, flat[at])
-            slot = _slot(key, keys)
+            key = extend_hash(key, flat[at])
+            slot = find_slot(keys, key)
             keys[slot] = key
         values[slot] = sequence
         start += length
@@ -148,10 +116,10 @@ def _find(ids: Array, firsts: Array, others: Array, keys: Array, values: Array) 
     for start in range(len(ids) - 1):
         if not firsts[np.uint32(ids[start])] or not others[np.uint32(ids[start + 1])]:
             continue
-        key = _extend(np.uint64(0), firsts[np.uint32(ids[start])])
+        key = extend_hash(np.uint64(0), firsts[np.uint32(ids[start])])
         for at in range(start + 1, len(ids)):
-            key = _extend(key, others[np.uint32(ids[at])])
-            slot = _slot(key, keys)
+            key = extend_hash(key, others[np.uint32(ids[at])])
+            slot = find_slot(keys, key)
             if not keys[slot]:
                 break
             if values[slot] != _PREFIX:

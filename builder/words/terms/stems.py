@@ -12,6 +12,7 @@ from wordcompany.builder.words.spelling import Spelling
 from wordcompany.builder.words.terms import shapes
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
+from wordcompany.text.noun_phrases import ARTICLE, CONJUNCTION, OF, is_head_first
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
 Phrase = tuple[int, ...]
@@ -21,7 +22,7 @@ Phrase = tuple[int, ...]
 class Stems:
     """A stem is a string's number: a form's lemma as a noun, or else the form. Arrays are by stem unless they say."""
 
-    shape: shapes.Shape
+    head_first: bool
     of_string: Array
     of_type: Array
     roles: Array
@@ -63,12 +64,22 @@ class Stems:
         if settings.tokens == "whitespace":  # where a word carries the comma that ends its phrase
             may_enter &= np.array([word[-1].isalnum() for word in [*lexicon.words, "."]])[lexicon.word_of_type]
         roles = shapes.roles_of(spelling, shape, may_enter)
-        joints = frozenset(of_type[(roles == shapes.LINK) | (roles == shapes.ARTICLE)].tolist())
-        conjunctions = frozenset(np.flatnonzero(mostly(roles == shapes.CONJUNCTION)).tolist())
+        joints = frozenset(of_type[(roles == OF) | (roles == ARTICLE)].tolist())
+        conjunctions = frozenset(np.flatnonzero(mostly(roles == CONJUNCTION)).tolist())
         is_noun, is_capitalised = mostly(among(spelling.classes, *NOUNS)), mostly(spelling.capitals != UNTELLING)
-        [one] = spelling.strings.add_strings(["I" if settings.case == "keep" else "i"]).tolist()
+        [roman_one] = spelling.strings.add_strings(["I" if settings.case == "keep" else "i"]).tolist()
         return cls(
-            shape, of_string, of_type, roles, joints, conjunctions, frequencies, words, is_noun, is_capitalised, one
+            head_first=is_head_first(settings.language),
+            of_string=of_string,
+            of_type=of_type,
+            roles=roles,
+            joints=joints,
+            conjunctions=conjunctions,
+            frequencies=frequencies,
+            words=words,
+            is_noun=is_noun,
+            is_capitalised=is_capitalised,
+            roman_one=roman_one,
         )
 
     def phrase_of(self, ids: Sequence[int]) -> Phrase:
@@ -77,6 +88,6 @@ class Stems:
     def head_of(self, phrase: Phrase) -> int:
         """The place of the word that the rest modify."""
         own = next((place for place, stem in enumerate(phrase) if place and stem in self.joints), len(phrase))
-        if self.shape.head_first:
+        if self.head_first:
             return next((place for place in range(own) if self.is_noun[phrase[place]]), 0)
         return own - 1

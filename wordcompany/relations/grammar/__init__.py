@@ -9,6 +9,7 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.relations.grammar.clauses import link_clauses, link_lists, link_verb_last_clauses
 from wordcompany.relations.grammar.phrases import MARGIN, find_phrases
 from wordcompany.relations.grammar.roles import GRAMMARS, roles_of
+from wordcompany.text.noun_phrases import is_head_first, unpack_roles
 
 __all__ = ["GRAMMARS", "find_links", "roles_of"]
 
@@ -21,7 +22,8 @@ def find_links(roles: Array, language: str) -> Array:
     """
     grammar = GRAMMARS[language]
     links = np.empty((2 * len(roles), 4), np.int32)  # a token starts at most two
-    kinds, heads, found = find_phrases(np.pad(roles, MARGIN), grammar.noun_first, grammar.verb_last, links)
+    padded = unpack_roles(np.pad(roles, MARGIN))
+    kinds, heads, found = find_phrases(padded, is_head_first(language), grammar.verb_last, links)
     found = (link_verb_last_clauses if grammar.verb_last else link_clauses)(kinds, heads, links, found)
     links = links[: link_lists(kinds, heads, links, found)]
     links -= np.array([0, MARGIN, MARGIN, MARGIN], np.int32)

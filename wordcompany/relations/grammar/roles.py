@@ -7,26 +7,28 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array
 from wordcompany.text.characters import normalise
+from wordcompany.text.noun_phrases import (
+    ACCUSATIVE,
+    BE,
+    BREAK,
+    COMMA,
+    CONJUNCTION,
+    DETERMINER,
+    GERUND,
+    IGNORED,
+    MAYBE_OBLIQUE,
+    OBLIQUE,
+    OF,
+    PARTICIPLE,
+    POSSESSIVE,
+    PREPOSITION,
+    RELATIVE,
+    pack_roles,
+    roles_of_classes,
+)
 from wordcompany.text.string_table import pick_strings
 from wordcompany.text.word_classes import WordClass, among
 
-# The order matters: kernels test ranges of these, and models that keep their text store them.
-BREAK, NOUN, NAME, DETERMINER, MAYBE_OBLIQUE, ACCUSATIVE, OBLIQUE, NUMBER, ADJECTIVE, ADVERB, PAST, GERUND = range(12)
-VERB, BE, AUXILIARY, PRONOUN, RELATIVE, PREPOSITION, OF, POSSESSIVE, AND, COMMA, IGNORED = range(12, 23)
-
-_BY_CLASS = {
-    WordClass.NOUN: NOUN,
-    WordClass.PROPN: NAME,
-    WordClass.VERB: VERB,
-    WordClass.PARTICIPLE: PAST,
-    WordClass.AUX: AUXILIARY,
-    WordClass.ADJ: ADJECTIVE,
-    WordClass.ADV: ADVERB,
-    WordClass.ADP: PREPOSITION,
-    WordClass.DET: DETERMINER,
-    WordClass.PRON: PRONOUN,
-    WordClass.NUM: NUMBER,
-}
 _PUNCTUATION = {COMMA: ",", IGNORED: "\" ' “ ” „ ‘ ‚ « » ‹ ›"}
 _OPEN = (WordClass.NONE, WordClass.NOUN, WordClass.PROPN, WordClass.ADJ, WordClass.NUM, WordClass.X)
 
@@ -35,8 +37,6 @@ class Grammar(NamedTuple):
     words: dict[int, str]
     """The roles of function words. They hold in any closed class, unless the word ends in a slash and its class."""
     gerund_endings: tuple[str, ...]
-    noun_first: bool = False
-    """Whether adjectives may follow their noun."""
     verb_last: bool = False
     """Whether, as in German, the verb may close its clause and cases tell subject from object."""
 
@@ -58,7 +58,7 @@ GRAMMARS = {
             PREPOSITION: "to including regarding concerning",
             OF: "of",
             POSSESSIVE: "'s/PART '/PART",
-            AND: "and or nor &",
+            CONJUNCTION: "and or nor &",
             IGNORED: "not n't",
             BREAK: "when where why how there/PRON",
         },
@@ -72,7 +72,7 @@ GRAMMARS = {
             OBLIQUE: f"dem/DET des eines/DET {_declined('em/DET', 'er/DET')} seines ihres meines unseres",
             PREPOSITION: "zu/PART",
             OF: "von vom",
-            AND: "und oder sowie bzw &",
+            CONJUNCTION: "und oder sowie bzw &",
             IGNORED: "nicht sich mich dich ihn uns euch mir dir ihm ihnen",
         },
         gerund_endings=(),
@@ -83,24 +83,22 @@ GRAMMARS = {
             BE: "être suis es est sommes êtes sont étais était étaient fut furent sera seront serait soit été étant",
             RELATIVE: "qui",
             OF: "de/ADP d'/ADP du/ADP des/ADP",
-            AND: "et ou ni &",
+            CONJUNCTION: "et ou ni &",
             IGNORED: "ne n' pas/ADV se s'/PRON me m' te t' le/PRON la/PRON les/PRON l'/PRON lui leur/PRON y en/PRON",
             BREAK: "que qu' dont où",
         },
         gerund_endings=("ant",),
-        noun_first=True,
     ),
     "es": Grammar(
         {
             BE: "ser soy eres es somos son era eran fue fueron será serán sería sea sean sido siendo está están estaba",
             RELATIVE: "que/PRON quien quienes",
             OF: "de del",
-            AND: "y e o u ni &",
+            CONJUNCTION: "y e o u ni &",
             IGNORED: "no se me te nos le les lo/PRON la/PRON los/PRON las/PRON",
             BREAK: "donde cuando",
         },
         gerund_endings=("ndo",),
-        noun_first=True,
     ),
 }
 
@@ -111,14 +109,14 @@ def roles_of(forms: Array, classes: Array, language: str) -> Array:
     numbers = np.flatnonzero(~among(classes, *_OPEN))
     lines = normalise("\n".join(pick_strings(forms, numbers)), fold_case=True).split("\n")
     words = [line.partition("\t")[0] for line in lines[: len(numbers)]]
-    roles = np.array([_BY_CLASS.get(each, BREAK) for each in WordClass], np.uint8)[classes]
+    roles = roles_of_classes(classes, otherwise=BREAK)
     is_gerund = np.array([word.endswith(grammar.gerund_endings) for word in words], np.bool_)
-    roles[numbers[is_gerund & (roles[numbers] == PAST)]] = GERUND
+    roles[numbers[is_gerund & (roles[numbers] == PARTICIPLE)]] = GERUND
     listed = _function_words(language)
     for number, word, word_class in zip(numbers.tolist(), words, classes[numbers].tolist(), strict=True):
         if (word, word_class) in listed:
             roles[number] = listed[word, word_class]
-    return roles
+    return pack_roles(roles)
 
 
 @cache
