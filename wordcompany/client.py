@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Concatenate, Self, cast
 
 import httpx
 import numpy as np
@@ -17,8 +17,7 @@ from wordcompany.model import Model
 from wordcompany.model_set import ModelSet
 from wordcompany.numeric.kernel import Array
 
-Parameters = ParamSpec("Parameters")
-Answer = TypeVar("Answer")
+# These sizes and the number of attempts are judgements, not tuned.
 _ITEMS_PER_REQUEST, _RESULTS_PER_REQUEST = 500, 100_000
 _ATTEMPTS = 3
 
@@ -26,6 +25,7 @@ _ATTEMPTS = 3
 def _remote[**Parameters, Answer](
     method: Callable[Concatenate[Any, Parameters], Answer],
 ) -> Callable[Concatenate[Client, Parameters], Answer]:
+    """Turn a model's query into a method of the client that asks the service."""
     query = QUERIES[method.__name__]
 
     @wraps(method)
@@ -136,7 +136,7 @@ class Client:
         self.close()
 
     def _http(self) -> httpx.Client:
-        """A forked process that shared its parent's sockets would read the answers of others."""
+        """Return this process's connection. A fork that shared its parent's sockets would read others' answers."""
         if (process := os.getpid()) not in self._connections:
             connection = httpx.Client(base_url=self._url, headers=self._headers, timeout=self._timeout)
             self._connections.setdefault(process, connection)

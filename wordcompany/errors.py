@@ -85,7 +85,7 @@ class UnknownWordError(QueryError, KeyError):
 
 
 def describe_invalid(error: ValidationError, spell: Callable[[str], str] = str) -> str:
-    """One line for the first few faults that pydantic found. `spell` gives a field's public name."""
+    """Describe the first few faults that pydantic found, in one line. `spell` gives a field's public name."""
     faults = []
     for fault in error.errors(include_url=False)[:3]:
         place = ".".join(str(step) for step in fault["loc"] if str(step).replace("_", "").isalnum())

@@ -17,6 +17,7 @@ from wordcompany.numeric.ranking import best
 from wordcompany.queries.words import Floor, ModelInfo
 
 ModelName = Annotated[Word | None, Field(description="A name from /models. By default the first, or the first two.")]
+# Rarer words are not compared by default. This floor and the share below are judgements, not tuned.
 _FLOOR = 100
 _LEAST_COMPARED = 0.1  # in small corpora the floor drops, so as to keep this share of the words
 _NO_DIFFERENCE = "No word's usage differs by more than chance."
@@ -56,7 +57,7 @@ class ModelSet:
         self._alignment = lru_cache(maxsize=4)(Alignment)
 
     def __getitem__(self, name: str | None) -> Model:
-        """The first, if no name is given."""
+        """Return the model of that name, or the first model if no name is given."""
         if name is not None and name not in self.by_name:
             raise InvalidQueryError(f"no model is called {name!r}: choose from {', '.join(self.by_name)}")
         return self.by_name[name or next(iter(self.by_name))]
@@ -83,17 +84,19 @@ class ModelSet:
         names = self._two(model1, model2)
         first, second = self[names[0]], self[names[1]]
         alignment = self._alignment(first, second)
-        rows, others = alignment.shared_words
-        frequencies = first.vocabulary.frequencies[rows], second.vocabulary.frequencies[others]
-        lower = np.minimum(*frequencies)
-        commonest = int(np.quantile(lower, 1 - _LEAST_COMPARED)) if len(lower) else 0
+        rows, second_rows = alignment.shared_words
+        frequencies = first.vocabulary.frequencies[rows], second.vocabulary.frequencies[second_rows]
+        lower_frequencies = np.minimum(*frequencies)
+        commonest = int(np.quantile(lower_frequencies, 1 - _LEAST_COMPARED)) if len(lower_frequencies) else 0
         floor = min_frequency or max(min(_FLOOR, commonest), FEWEST_USES)
         differing = differing_settings(first.settings, second.settings)
-        kept = np.flatnonzero(lower >= floor)
+        kept = np.flatnonzero(lower_frequencies >= floor)
         kept = kept[~np.isnan(alignment.differences(kept))]
         differences = alignment.differences(kept)
         ranked = best(differences, topn)
-        finding = "" if differences.any() else _NO_DIFFERENCE if len(kept) else _NONE_COMPARED.format(floor)
+        finding = ""
+        if not differences.any():
+            finding = _NO_DIFFERENCE if len(kept) else _NONE_COMPARED.format(floor)
         return Differences(
             model1=names[0],
             model2=names[1],
@@ -114,7 +117,7 @@ class ModelSet:
         )
 
     def _two(self, first: str | None, second: str | None) -> tuple[str, str]:
-        """With one model only, it is compared with itself."""
+        """Fill in the names of the two models to compare. A lone model is compared with itself."""
         names = list(self.by_name)
         first = first or next((name for name in names if name != second), names[0])
         return first, second or next((name for name in names if name != first), first)

@@ -169,7 +169,7 @@ class Settings(CountSettings):
 
 
 def _laid_over(base: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-    """`options`, with what they imply and what their preset says."""
+    """Lay over `base` what the options imply, then their preset, and then the options themselves."""
     implied = {"smoothing": 1} if options.get("marginals") == "tokens" else {}
     preset = PRESETS.get(str(options.get("preset")), {}) if options.get("preset") != base.get("preset") else {}
     merged = base | implied | preset | options

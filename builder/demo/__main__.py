@@ -19,6 +19,7 @@ from wordcompany.storage.members import Member, TableMembers, dense, matrix, pat
 from wordcompany.terms.reference import SHIPPED, Reference
 
 CREDIT = "Counted from Simple English and English Wikipedia. Text by Wikipedia's contributors, CC BY-SA 3.0."
+# These sizes and floors are judgements that keep the packed file small. They were not tuned on a test set.
 _SIZES: dict[str, Any] = {"max_words": 20_000, "contexts": 6_000, "dimensions": 300}
 _RAREST_KEPT = {matrix.COUNTS: 11, patterns.COORDINATION: 2, sketch.LINKS: 16}
 _GRIM = "torture rape murder kill massacre slaughter suicide abuse corpse sex sexual pornography"  # teachers show it
@@ -35,7 +36,7 @@ def remake(inputs: list[str], path: Path) -> None:
 
 
 def cut_down(model: Model) -> dict[Member, Array]:
-    """The vectors stay those of the whole counts."""
+    """Return the model's arrays without its rare counts and most of its text. The vectors still reflect all counts."""
     file, shunned = model.file, [row for word in _GRIM.split() if (row := model.vocabulary.find(word)) >= 0]
     arrays = {member: file.member(member) for member in file.members()} | excerpt(file, _listed_links(model), shunned)
     arrays |= _coarse_space(model)
@@ -59,6 +60,7 @@ def cut_down(model: Model) -> dict[Member, Array]:
 
 
 def _coarse_space(model: Model) -> dict[Member, Array]:
+    """Round the dense vectors to a coarser grid, and list their neighbours again."""
     steps = np.rint(model.file.array(dense.VECTORS) / _CODE_STEP)
     codes, lengths = (steps * _CODE_STEP).astype(np.int8), np.linalg.norm(steps, axis=1) * _CODE_STEP
     scales = ((lengths > 0) / lengths.clip(1)).astype(np.float32)
@@ -74,6 +76,7 @@ def _coarse_space(model: Model) -> dict[Member, Array]:
 
 
 def _listed_links(model: Model) -> list[tuple[int, int]]:
+    """Return the rows of each hyponym and hypernym that a default answer shows with evidence."""
     rows = model.key_to_index
     answers = (model.hypernyms(word) for word in model if word in model)
     return [(rows[answer.word], rows[each.word]) for answer in answers for each in answer.results if each.evidence]

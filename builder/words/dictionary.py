@@ -20,20 +20,20 @@ _ARCHAIC = re.compile(
 
 
 class Entries(NamedTuple):
-    """Each array but the last has one entry for each of the packed, lower-case `strings`."""
+    """A language's dictionary. Each array but the last has an entry for each of the packed, lower-case `strings`."""
 
     strings: Array
     common: Array
     """The lemma of a form that is listed in lower case, or -1."""
     capitalised: Array
-    """The same for one that is listed with a capital."""
+    """The lemma of a form that is listed with a capital, or -1."""
     is_headword: Array
     """Whether a string is a lemma in lower case."""
     headword_hashes: Array
 
 
 class Dictionary(NamedTuple):
-    """The same, by the numbers of a corpus's strings."""
+    """The arrays of `Entries`, renumbered so that they have an entry for each string of a corpus's table."""
 
     common: Array
     capitalised: Array
@@ -42,6 +42,7 @@ class Dictionary(NamedTuple):
 
     @classmethod
     def among(cls, strings: StringTable, language: str) -> Dictionary:
+        """Add a language's dictionary to `strings`, and return its entries by their numbers there."""
         entries = load_entries(language)
         numbers = np.append(strings.add_lines(entries.strings), -1)
         common, capitalised = np.full((2, strings.size), -1, np.int32)
@@ -71,16 +72,15 @@ def _derive(language: str) -> Entries:
 
     def number(words: list[str]) -> tuple[Array, Array]:
         folded = characters.normalise("\n".join([*words, ""]), True, language)
-        return strings.add_lines(np.frombuffer(folded.encode(), np.uint8)), np.array(
-            [w == w.lower() for w in words], bool
-        )
+        in_lower_case = np.array([word == word.lower() for word in words], bool)
+        return strings.add_lines(np.frombuffer(folded.encode(), np.uint8)), in_lower_case
 
     (forms, is_lower), (lemmas, is_lower_lemma) = number(list(listed)), number(list(listed.values()))
     common, capitalised = np.full((2, strings.size), -1, np.int32)
     # An entry such as john for John is no common word. In German, though, it may be all there is of a noun.
     is_common = is_lower & (is_lower_lemma | (forms != lemmas))
-    for table, own in ((common, is_common), (capitalised, is_lower & ~is_lower_lemma), (capitalised, ~is_lower)):
-        table[forms[own]] = lemmas[own]
+    for table, is_entered in ((common, is_common), (capitalised, is_lower & ~is_lower_lemma), (capitalised, ~is_lower)):
+        table[forms[is_entered]] = lemmas[is_entered]
     is_headword = np.zeros(strings.size, np.bool_)
     is_headword[lemmas[is_lower_lemma]] = True
     hashes = np.unique(fingerprints(pack_strings(filter(str.islower, set(listed.values())))).astype(np.uint32))

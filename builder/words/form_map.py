@@ -11,6 +11,7 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.vocabulary import fingerprints
 
+# The next two numbers are judgements, not tuned.
 _CASE_TYPED = 10  # a form in lower case opens a name only if that is this many times commoner than the common word
 _LEAST_READING = 0.03  # of a form's uses; rarer readings are mostly slips of the tagger
 _FIRST = 1e9  # a priority that no frequency outweighs
@@ -20,12 +21,15 @@ class _Entries(NamedTuple):
     """A string for each type, which leads to that type's row."""
 
     strings: Array
-    which: Array
+    is_included: Array
     priority: float = 1
 
 
 def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Array, Array]:
-    """Hashes, and a row or the reason for none. A form's readings stand together, the one that it opens first."""
+    """Return the hash of each form, and its row or the reason why it has none.
+
+    A form with several readings is listed once for each, and the one that it opens comes first.
+    """
     seen = spelling.is_word & ((corpus.frequencies > 0) | (corpus.readings is not None))
     lemmas = spelling.folded_lemmas
     is_name = lemmas != spelling.lemmas
@@ -37,33 +41,36 @@ def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Arr
         entries += [_Entries(lemmas, seen & (lemmas != spelling.forms), 1 / _FIRST)]
 
     rows = lexicon.by_type(lexicon.rows)
-    opened = np.full(spelling.strings.size, NEVER_SEEN, np.int32)
-    for strings, which, _ in entries[::-1]:
-        opened[strings[which]] = np.where(lexicon.is_barred[which], STOP_WORD, TOO_RARE)
+    row_of_string = np.full(spelling.strings.size, NEVER_SEEN, np.int32)
+    for strings, is_included, _ in entries[::-1]:
+        row_of_string[strings[is_included]] = np.where(lexicon.is_barred[is_included], STOP_WORD, TOO_RARE)
     forms, readings = _readings(entries, rows, corpus.frequencies, is_name)
-    opened[forms[::-1]] = readings[::-1]
+    row_of_string[forms[::-1]] = readings[::-1]
     # The dictionary's forms that the corpus lacks lead to their lemmas' rows.
-    of_lemmas = opened[spelling.lemma_of_form]
-    is_unseen = (opened[: len(of_lemmas)] == NEVER_SEEN) & (of_lemmas >= 0)
-    opened[: len(of_lemmas)][is_unseen] = of_lemmas[is_unseen]
-    known, further = np.flatnonzero(opened != NEVER_SEEN), np.flatnonzero(np.diff(forms, prepend=-1) == 0)
-    # So does a name's, as a last reading: Mars may be meant as a form of mar.
+    lemma_rows = row_of_string[spelling.lemma_of_form]
+    is_unseen = (row_of_string[: len(lemma_rows)] == NEVER_SEEN) & (lemma_rows >= 0)
+    row_of_string[: len(lemma_rows)][is_unseen] = lemma_rows[is_unseen]
+    known, later_readings = np.flatnonzero(row_of_string != NEVER_SEEN), np.flatnonzero(np.diff(forms, prepend=-1) == 0)
+    # A name's form also leads to its common lemma, as a last reading: Mars may be meant as a form of mar.
     names = np.unique(spelling.forms[is_name])
-    names = names[(of_lemmas[names] >= 0) & (opened[names] >= 0)]
-    hashes = fingerprints(spelling.strings.lines())[np.concatenate([known, forms[further], names])]
-    return hashes, np.concatenate([opened[known], readings[further], of_lemmas[names]]).astype(np.int32)
+    names = names[(lemma_rows[names] >= 0) & (row_of_string[names] >= 0)]
+    hashes = fingerprints(spelling.strings.lines())[np.concatenate([known, forms[later_readings], names])]
+    return hashes, np.concatenate([row_of_string[known], readings[later_readings], lemma_rows[names]]).astype(np.int32)
 
 
 def _readings(entries: list[_Entries], rows: Array, frequencies: Array, is_name: Array) -> tuple[Array, Array]:
-    """Each pair of a string and a row once, in order of string and then of merit."""
-    types = [np.flatnonzero(each.which & (rows >= 0)) for each in entries]
-    keys = [each.strings[own].astype(np.int64) << 32 | rows[own] for each, own in zip(entries, types, strict=True)]
+    """Return each distinct pair of a string and a row, in order of string and then of falling merit."""
+    types = [np.flatnonzero(each.is_included & (rows >= 0)) for each in entries]
+    keys = [
+        each.strings[included].astype(np.int64) << 32 | rows[included]
+        for each, included in zip(entries, types, strict=True)
+    ]
     priorities = np.repeat([each.priority for each in entries], list(map(len, types)))
     pairs, numbers = np.unique(np.concatenate(keys), return_inverse=True)
-    forms, readings, every = pairs >> 32, pairs & 0xFFFFFFFF, np.concatenate(types)
-    merits = np.bincount(numbers, frequencies[every] * priorities * np.where(is_name[every], 1, _CASE_TYPED))
-    uses = np.bincount(numbers, frequencies[every] * priorities.clip(max=1))
-    has_name = np.bincount(forms[numbers], is_name[every])[forms] > 0
+    forms, readings, all_types = pairs >> 32, pairs & 0xFFFFFFFF, np.concatenate(types)
+    merits = np.bincount(numbers, frequencies[all_types] * priorities * np.where(is_name[all_types], 1, _CASE_TYPED))
+    uses = np.bincount(numbers, frequencies[all_types] * priorities.clip(max=1))
+    has_name = np.bincount(forms[numbers], is_name[all_types])[forms] > 0
     order = np.lexsort((-merits, forms))
     order = order[(has_name | (uses >= _LEAST_READING * np.bincount(forms, uses)[forms]))[order]]
     return forms[order], readings[order]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Inflection(NamedTuple):
-    """Of one part of speech in one language."""
+    """The endings and irregular forms of one part of speech in one language."""
 
     endings: dict[str, list[str]]
     """What an ending may stand for in the lemma. Only the longest ending that fits is tried."""
@@ -13,6 +13,7 @@ class Inflection(NamedTuple):
     """The dictionary's lemma is trusted over any ending if it ends in one of these."""
 
     def candidates(self, form: str) -> list[str]:
+        """Return the lemmas that a form may have, to judge by its ending."""
         for cut in range(max(len(form) - _LONGEST_ENDING, 0), len(form)):
             if (replacements := self.endings.get(form[cut:])) is not None:
                 return [form[:cut] + each for each in replacements if cut + len(each) >= _SHORTEST_LEMMA]

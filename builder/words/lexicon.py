@@ -12,6 +12,7 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
 from wordcompany.text.word_classes import LETTERS, PARTS_OF_SPEECH, WordClass
 
+# This share is a judgement, not tuned.
 _NAME_SHARE = 0.85  # a noun that is a name less often than this, such as university, is a common noun
 
 
@@ -27,14 +28,15 @@ class Lexicon:
     rows: Array
     """The row of each word, or -1."""
     word_of_type: Array
-    """-1 for a type that is none of the words."""
+    """The number of each type's word, or -1 if the type belongs to none."""
     is_barred: Array
-    """By type: whether it is of a kind that gets no row, however common."""
+    """Whether each type is of a kind that gets no row, however common."""
     distinct_words: int
     row_frequencies: Array = field(repr=False)
-    """Of the words that have rows, and of the terms among them."""
+    """The frequency of each row, be it a word or a term."""
 
     def by_type(self, by_word: Array, otherwise: int = -1) -> Array:
+        """Give each type the value that its word has in `by_word`, or `otherwise` if it has no word."""
         return np.asarray(np.append(by_word, otherwise).astype(np.int32)[self.word_of_type])
 
 
@@ -79,7 +81,7 @@ def choose_words(corpus: Corpus, spelling: Spelling, settings: CountSettings) ->
 
 
 def with_tags(spelling: Spelling, numbers: Array) -> Array:
-    """The numbers of fly_n and the like, from one string for each type."""
+    """Append each type's part of speech to its string, as in fly_n, and return the numbers of the results."""
     letters = np.array(LETTERS)[spelling.classes].tolist()
     bare = spelling.strings.pick(numbers)
     return spelling.strings.add_strings(f"{word}_{letter}" for word, letter in zip(bare, letters, strict=True))
@@ -91,7 +93,7 @@ def _are_barred(is_stop: Array, classes: Array, settings: CountSettings) -> Arra
 
 
 def _commonest_classes(word_of_type: Array, classes: Array, frequencies: Array, size: int) -> Array:
-    """The commonest class within the commonest part of speech."""
+    """Return each word's commonest class within its commonest part of speech."""
     if not classes.any():
         return np.zeros(size, np.uint8)
     known = word_of_type >= 0

@@ -39,7 +39,7 @@ _DETERMINING = _bits(WordClass.DET, WordClass.ADJ, WordClass.PRON)
 
 @dataclass(frozen=True)
 class Classifier:
-    """Runs on the workers. Input that has tags keeps them."""
+    """Gives each token its reading, on the workers. Input that has tags keeps them."""
 
     tagger: Tagger | None
     reads_capitals: bool
@@ -58,6 +58,7 @@ class Classifier:
         return tokens._replace(ids=ids, types=types)
 
     def marks(self, tagged: bool) -> bool:
+        """Tell whether the types that come out end in a mark for their reading."""
         return tagged or bool(self.tagger) or self.reads_capitals
 
 
@@ -83,7 +84,7 @@ def require_classes(settings: Settings, job: Job) -> None:
 
 
 def given_classes(types: Array) -> Array:
-    """The class that ends each tagged type."""
+    """Return the word class of each tagged type, which the last byte of its spelling holds."""
     marks = types[np.flatnonzero(types == ord("\n"))[FIRST_TOKEN:] - 1]
     return np.pad(marks - np.uint8(FIRST_CLASS_MARK), (FIRST_TOKEN, 0), constant_values=UNKNOWN_TAG)
 
@@ -106,34 +107,34 @@ def _character_shapes() -> Array:
 def _shapes(types: Array, by_character: Array) -> Array:
     """A type with a capital after a letter counts as an acronym, as AIDS and iPod do. Anglo-Saxon does not."""
     shapes = np.empty(len(types), np.uint8)
-    found, spelled, in_form, shape, before = 0, 0, True, MARK, MARK
+    type_count, first_bytes, in_form, shape, previous_shape = 0, 0, True, MARK, MARK
     for at, byte in enumerate(types):
         if byte == _NEWLINE:
-            shapes[found], spelled, in_form, shape = LINK if spelled in _LINKS else shape, 0, True, MARK
-            found += 1
+            shapes[type_count], first_bytes, in_form, shape = LINK if first_bytes in _LINKS else shape, 0, True, MARK
+            type_count += 1
         elif byte == _TAB:
             in_form = False
         elif in_form and not 0x80 <= byte < 0xC0:
-            own = LOWER_CASE
+            character_shape = LOWER_CASE
             if byte < 0x80:
-                own = by_character[byte]
+                character_shape = by_character[byte]
             elif byte < 0xE0:
-                own = by_character[(byte & 0x1F) << 6 | types[at + 1] & 0x3F]
+                character_shape = by_character[(byte & 0x1F) << 6 | types[at + 1] & 0x3F]
             elif byte == _FIRST_OF_PUNCTUATION:
-                own = MARK
-            if not spelled:
-                shape = own
-            elif own == CAPITALISED and (before <= CAPITALISED or types[at - 1] == _DOT):
+                character_shape = MARK
+            if not first_bytes:
+                shape = character_shape
+            elif character_shape == CAPITALISED and (previous_shape <= CAPITALISED or types[at - 1] == _DOT):
                 shape = ACRONYM
-            elif own == LOWER_CASE and shape >= MARK:  # a clitic, such as 's
+            elif character_shape == LOWER_CASE and shape >= MARK:  # a clitic, such as 's
                 shape = LOWER_CASE
-            spelled, before = min(spelled << 8 | byte, 1 << 40), own
-    return shapes[:found].copy()
+            first_bytes, previous_shape = min(first_bytes << 8 | byte, 1 << 40), character_shape
+    return shapes[:type_count].copy()
 
 
 @kernel
 def _readings(ids: Array, classes: Array, shapes: Array) -> Array:
-    """For each token, its class times CAPITAL_STATES, plus the state of its capital."""
+    """Return each token's reading: its class times CAPITAL_STATES, plus the state of its capital."""
     readings = np.zeros(len(ids), np.uint8)
     start = 0
     while start < len(ids):
@@ -151,6 +152,7 @@ def _readings(ids: Array, classes: Array, shapes: Array) -> Array:
 
 @kernel
 def _capital_state(ids: Array, classes: Array, shapes: Array, start: int, at: int, end: int) -> int:
+    """Tell what the capital of the token `at` says, in the sentence from `start` to `end`."""
     opens = at == start or shapes[ids[at - 1]] == MARK
     if opens and shapes[ids[at]] == CAPITALISED:
         return UNTELLING
@@ -171,21 +173,29 @@ def _capital_state(ids: Array, classes: Array, shapes: Array, start: int, at: in
 
 @kernel
 def _renumber(ids: Array, readings: Array, types: Array) -> tuple[Array, Array]:
-    """An id for each pair of type and reading, and its spelling: the type's, and then a mark for the reading."""
-    ends = np.flatnonzero(types == 10)
+    """Give each pair of a type and a reading its own id, and return the new ids and their packed spellings.
+
+    A new spelling is the type's, followed by a mark for the reading.
+    """
+    ends = np.flatnonzero(types == _NEWLINE)
     latest = np.full(len(ends), -1, np.int32)  # each type's readings form a chain
     earlier, type_of, reading_of = np.empty((3, len(ids) + FIRST_TOKEN), np.int32)
     new_ids, size, length = np.empty(len(ids), np.int32), FIRST_TOKEN, FIRST_TOKEN
-    for at, own in enumerate(ids):
-        number = own if own < FIRST_TOKEN else latest[np.uint32(own)]
+    for at, old_id in enumerate(ids):
+        number = old_id if old_id < FIRST_TOKEN else latest[np.uint32(old_id)]
         while number >= FIRST_TOKEN and reading_of[np.uint32(number)] != readings[at]:
             number = earlier[np.uint32(number)]
         if number < 0:
             number = size
-            earlier[number], type_of[number], reading_of[number], latest[own] = latest[own], own, readings[at], number
-            size, length = size + 1, length + ends[own] - ends[own - 1] + 1
+            earlier[number], type_of[number], reading_of[number], latest[old_id] = (
+                latest[old_id],
+                old_id,
+                readings[at],
+                number,
+            )
+            size, length = size + 1, length + ends[old_id] - ends[old_id - 1] + 1
         new_ids[at] = number
-    spelled, length = np.full(length, 10, np.uint8), FIRST_TOKEN
+    spelled, length = np.full(length, _NEWLINE, np.uint8), FIRST_TOKEN
     for number in range(FIRST_TOKEN, size):
         for place in range(ends[type_of[number] - 1] + 1, ends[type_of[number]]):
             spelled[length] = types[place]

@@ -19,6 +19,7 @@ from wordcompany.storage.members import words as stored
 from wordcompany.storage.vocabulary import fingerprints
 from wordcompany.text.string_table import pack_strings
 
+# This weight is a judgement, not tuned.
 _UNTELLING_SAY = 0.01  # a spelling whose capital may only open a sentence has this much say
 
 
@@ -79,12 +80,12 @@ def _form_members(
 
 
 def _commonest_spellings(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> list[str]:
-    """Of the words that have rows, in order."""
+    """Return the commonest spelling of each word that has a row, in the order of the rows."""
     rows = lexicon.by_type(lexicon.rows)
     types = np.flatnonzero(rows >= 0)
     is_untelling = (spelling.capitals == UNTELLING) & (spelling.written != spelling.forms)
-    says = corpus.frequencies * np.where(is_untelling, _UNTELLING_SAY, 1)
+    votes = corpus.frequencies * np.where(is_untelling, _UNTELLING_SAY, 1)
     pairs, numbers = np.unique(rows[types].astype(np.int64) << 32 | spelling.written[types], return_inverse=True)
-    pairs = pairs[np.lexsort((-np.bincount(numbers, says[types]), pairs >> 32))]
+    pairs = pairs[np.lexsort((-np.bincount(numbers, votes[types]), pairs >> 32))]
     firsts = np.flatnonzero(np.diff(pairs >> 32, prepend=-1))
     return spelling.strings.pick(pairs[firsts] & 0xFFFFFFFF)

@@ -23,7 +23,7 @@ from wordcompany.text.word_classes import LETTERS, WordClass, among
 from wordcompany.text.word_lists import read_stop_list
 
 _LISTED_AT_ONCE, _BYTES_PER_STRING = 100_000, 100
-_MOST_UNKNOWN_TAGS = 0.3  # of all tokens
+_MOST_UNKNOWN_TAGS = 0.3  # input with a greater share of unknown tags is refused; a judgement, not tuned
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ class Spelling:
 
     strings: StringTable
     forms: Array
-    """In lower case, unless case is kept."""
+    """Each type's normal form, which is in lower case unless case is kept."""
     written: Array
-    """With their capitals, if readings were told apart."""
+    """Each type's form with its capitals, if readings were told apart."""
     lemmas: Array
     folded_lemmas: Array
-    """The same, but for the names that have rows of their own."""
+    """The lemmas again, but with the names that have rows of their own in lower case too."""
     is_word: Array
     is_stop: Array
     classes: Array
@@ -45,7 +45,7 @@ class Spelling:
     capitals: Array
     """What its capital says, as readings.py numbers it."""
     lemma_of_form: Array
-    """By string, for forms that the corpus lacks too."""
+    """The lemma of each string, which covers the dictionary's forms that the corpus lacks."""
     by_class: bool
     """Whether each part of speech gets a row of its own."""
 
@@ -94,7 +94,7 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
 
 
 def number_normalised(strings: StringTable, lines: Array, fold_case: bool, language: str) -> Array:
-    """The numbers of packed strings in their normal form. Most are ASCII, and need not pass through Python."""
+    """Number packed strings by their normal forms. Most are ASCII, and need not pass through Python."""
     spans = line_spans(lines)
     is_plain = np.full(len(spans), normalise("I", fold_case, language).isascii())
     is_plain[spans[:, 0].searchsorted(np.flatnonzero(lines >= 0x80).astype(np.uint32), "right") - 1] = False
@@ -107,7 +107,7 @@ def number_normalised(strings: StringTable, lines: Array, fold_case: bool, langu
 
 
 def _read_types(corpus: Corpus, strings: StringTable, settings: CountSettings) -> tuple[names.Types, Array]:
-    """And the lemma that the input gives each type, or 0."""
+    """Return what is known of each type, and the lemma that the input gives it, or 0."""
 
     def number(fold_case: bool) -> tuple[Array, Array]:
         lines = corpus.types[FIRST_TOKEN:]
@@ -139,19 +139,19 @@ def _check_tags(classes: Array, frequencies: Array) -> None:
 
 
 def _lemmatise(
-    types: names.Types, given: Array, stops: Array, by_class: bool, strings: StringTable, settings: CountSettings
+    types: names.Types, given_lemmas: Array, stops: Array, by_class: bool, strings: StringTable, settings: CountSettings
 ) -> tuple[Array, Array]:
-    """The lemma of each type, and of each string."""
+    """Return the lemma of each type, and the lemma of each string when its class is unknown."""
     dictionary = Dictionary.among(strings, settings.language)
     lemmatiser = Lemmatiser(strings, dictionary, types.folded, types.frequencies)
     has_classes, lemma_of_form = types.classes.any(), lemmatiser.unclassed
-    lemmas = proper = (
-        lemmatiser.by_class(types.classes, settings.language) if has_classes else lemma_of_form[types.folded]
-    )
     if has_classes:
-        proper = names.name_lemmas(types, dictionary, lemmas, strings)
-        lemmas = lemmatiser.without_slips(names.either_lemma(types, dictionary, lemmas, proper, strings.size))
-    lemmas, proper = np.where(given > 0, given, lemmas), np.where(given > 0, given, proper)
+        common = lemmatiser.by_class(types.classes, settings.language)
+        proper = names.name_lemmas(types, dictionary, common, strings)
+        lemmas = lemmatiser.without_slips(names.either_lemma(types, dictionary, common, proper, strings.size))
+    else:
+        lemmas = proper = lemma_of_form[types.folded]
+    lemmas, proper = np.where(given_lemmas > 0, given_lemmas, lemmas), np.where(given_lemmas > 0, given_lemmas, proper)
     on_list = _marked(stops, strings.size)
     if not by_class:
         # The noun "cans" must not vanish into the modal, but a word on the user's list takes its forms along.
@@ -160,12 +160,15 @@ def _lemmatise(
     if settings.case == "keep":
         lemmas = names.with_case_kept(types, dictionary, lemmas, on_list, strings)
     elif has_classes:
-        closed = on_list & (settings.stopwords == "auto")
-        lemmas = names.with_twins_apart(types, dictionary, lemmas, proper, closed, settings.min_count, strings)
+        is_function_word = on_list & (settings.stopwords == "auto")
+        lemmas = names.with_twins_apart(
+            types, dictionary, lemmas, proper, is_function_word, settings.min_count, strings
+        )
     return lemmas, lemma_of_form
 
 
 def _folded(lemmas: Array, types: names.Types, strings: StringTable, settings: CountSettings) -> Array:
+    """Return the lemmas with names in lower case, unless case is kept."""
     if settings.case == "keep" or not types.classes.any():
         return lemmas
     changed, lemmas = np.flatnonzero(types.has_capital & (lemmas != types.folded)), lemmas.copy()
@@ -196,13 +199,13 @@ def _check_language(settings: CountSettings, job: Job) -> None:
 def _stop_list(settings: CountSettings, strings: StringTable, job: Job) -> Array:
     if settings.stopwords == "none":
         return np.empty(0, np.int32)
-    is_own = settings.stopwords != "auto"
-    words = iter(read_stop_list(settings.stopwords) if is_own else stop_words(settings.language))
+    is_users_file = settings.stopwords != "auto"
+    words = iter(read_stop_list(settings.stopwords) if is_users_file else stop_words(settings.language))
     in_corpus, fold_case, batches = strings.size, settings.case == "fold", [np.empty(0, np.int32)]
     while batch := list(islice(words, _LISTED_AT_ONCE)):
         batches.append(number_normalised(strings, pack_strings(batch), fold_case, settings.language))
         job.require(strings.size * _BYTES_PER_STRING, f"the stop list {settings.stopwords}")
     numbers = np.concatenate(batches)
-    if is_own and not (numbers < in_corpus).any():
+    if is_users_file and not (numbers < in_corpus).any():
         job.note(f"No word of the stop list {settings.stopwords} occurs in the corpus.")
     return numbers

@@ -42,14 +42,15 @@ def join_names(corpus: Corpus, job: Job) -> Corpus:
 def _joined(types: list[str]) -> str:
     """A tagged type keeps its last word's class, and is its own lemma."""
     cells = [spelling.split("\t") for spelling in types]
-    name = " ".join(own[0] for own in cells)
+    name = " ".join(word_cells[0] for word_cells in cells)
     return name if len(cells[-1]) == 1 else f"{name}\t{name}\t{cells[-1][-1]}"
 
 
 def _merged(part: Part, spans: Array, new_ids: Array) -> Part:
+    """Replace each span of tokens by one token with a new id, and mend the spacing and the parse around it."""
     starts, lengths = spans.T
     numbers, inside = places_within(starts, starts + lengths)
-    owners = starts[numbers]
+    name_starts = starts[numbers]
     kept = np.ones(len(part.ids), np.bool_)
     kept[inside], kept[starts] = False, True
     ids = part.ids.copy()
@@ -57,15 +58,19 @@ def _merged(part: Part, spans: Array, new_ids: Array) -> Part:
     gaps = None if part.gaps is None else part.gaps[np.roll(kept, -1)]  # a name keeps its last word's spacing
     if part.heads is None or part.relations is None:
         return Part(ids[kept], None, None, gaps=gaps)
-    moved = np.cumsum(kept) - 1
-    heads, relations = ((moved[np.arange(len(ids)) + part.heads] - moved).astype(np.int32), part.relations.copy())
+    new_places = np.cumsum(kept) - 1
+    heads, relations = (
+        (new_places[np.arange(len(ids)) + part.heads] - new_places).astype(np.int32),
+        part.relations.copy(),
+    )
     # A phrase hangs where its own head did: from the one word that points outside it.
     outward = heads[inside] != 0
-    heads[owners[outward]], relations[owners[outward]] = heads[inside[outward]], relations[inside[outward]]
+    heads[name_starts[outward]], relations[name_starts[outward]] = heads[inside[outward]], relations[inside[outward]]
     return Part(ids[kept], heads[kept], relations[kept], gaps=gaps)
 
 
 def _runs(is_name: Array, ids: Array) -> Array:
+    """Return the start and length of each run of several names that is short enough to be one word."""
     edges = runs(is_name[ids])
     edges[:, 1] -= edges[:, 0]
     return np.asarray(edges[(edges[:, 1] > 1) & (edges[:, 1] <= limits.MAX_PHRASE_WORDS)])

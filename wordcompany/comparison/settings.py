@@ -35,6 +35,6 @@ def differing_settings(first: Settings, second: Settings) -> list[DifferingSetti
 
 
 def settings_note(differing: list[DifferingSetting]) -> str:
-    """Empty if none differ."""
+    """Return a sentence that warns of the differing settings, or an empty string if there are none."""
     listed = ", ".join(f"{option_name(each.setting)} {each.value1} and {each.value2}" for each in differing)
     return listed and f"The models' settings differ ({listed}), which may pass for a difference between the corpora."

@@ -37,7 +37,7 @@ class Usage(Result):
     content: Content | None = None
     neighbours: list[Neighbour]
     contexts: list[WeightedContext]
-    """Those that favour this corpus. The weight is the log-likelihood ratio G2."""
+    """The contexts that favour this corpus. The weight is the log-likelihood ratio G2."""
 
 
 class Comparison(Result):
@@ -76,14 +76,14 @@ def compare_word(
     differing = differing_settings(models[0].settings, models[1].settings)
     keyness, ratio = _keyness(matched[0], usages, models)
     notes = [*_findings(matched[0], usages, difference), settings_note(differing)]
-    second = {neighbour.word for neighbour in usages[1].neighbours}
+    second_neighbours = {neighbour.word for neighbour in usages[1].neighbours}
     return Comparison(
         word=matched[0],
         difference=difference,
         keyness=keyness,
         log_ratio=ratio,
         note=" ".join(notes).strip() or None,
-        shared_neighbours=[neighbour.word for neighbour in usages[0].neighbours if neighbour.word in second],
+        shared_neighbours=[neighbour.word for neighbour in usages[0].neighbours if neighbour.word in second_neighbours],
         usages=usages,
         differing_settings=differing,
     )
@@ -91,8 +91,8 @@ def compare_word(
 
 def _known_form(model: Model, forms: list[str]) -> str:
     """A corpus that lacks the form typed may still have its lemma, or the words of the term that it stands for."""
-    found = [model.vocabulary.find(form) for form in forms]
-    merits = [(row >= 0, row != NEVER_SEEN, _is_phrase(form)) for row, form in zip(found, forms, strict=True)]
+    rows = [model.vocabulary.find(form) for form in forms]
+    merits = [(row >= 0, row != NEVER_SEEN, _is_phrase(form)) for row, form in zip(rows, forms, strict=True)]
     return forms[merits.index(max(merits))]
 
 
@@ -126,15 +126,18 @@ def _usage(name: str, model: Model, form: str, topn: int) -> Usage:
 
 
 def _keyness(word: str, usages: list[Usage], models: Sequence[Model]) -> tuple[float | None, float | None]:
+    """Return the word's G2 and log ratio between the corpora, or None twice if its frequencies cannot tell."""
     sizes = np.array([_size(model) for model in models], float)
     counts = np.array([[usage.frequency or 0] for usage in usages])
     for side, (usage, model) in enumerate(zip(usages, models, strict=True)):
         if usage.frequency is None:
-            most = model.vocabulary.frequencies[-1] if model.settings.max_words else model.settings.min_count - 1
+            highest_possible = (
+                model.vocabulary.frequencies[-1] if model.settings.max_words else model.settings.min_count - 1
+            )
             at_equal_rates = counts[1 - side, 0] * sizes[side] / sizes[1 - side]
-            if usage.missing != "too rare" or _is_phrase(word) or at_equal_rates <= most:
+            if usage.missing != "too rare" or _is_phrase(word) or at_equal_rates <= highest_possible:
                 return None, None
-            counts[side] = most
+            counts[side] = highest_possible
     return signed_log_likelihood(counts, sizes)[0], log_ratio(counts, sizes)[0]
 
 

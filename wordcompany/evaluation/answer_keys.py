@@ -13,7 +13,8 @@ from wordcompany.text.word_lists import read_term_list
 
 KeyKind = Literal["discovery", "taxonomy", "terms"]
 _TERM_HEADINGS = ("term", "word", "hyponym", "child")
-_LEAST_SINGLE_WORDS = 0.1  # of a term list's lines. A file of pairs has none
+# In a term list, more than this share of the lines are one word; in a file of pairs none is. A judgement, not tuned.
+_LEAST_SINGLE_WORDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class AnswerKey:
 
 
 def read_dataset(path: str | Path, kind: KeyKind | None = None) -> datasets.Dataset | AnswerKey:
-    """Any test set. Give `kind` for an answer key that has no heading to tell it by."""
+    """Read a test set of any kind. Give `kind` for an answer key that has no heading to tell it by."""
     kind = kind or _guess_kind(path)
     if kind is None:
         return datasets.read_dataset(path)

@@ -63,36 +63,40 @@ def read_dataset(path: str | Path) -> Dataset:
     words = [row.cells[:2] for row in rows]
     if kind == "synonyms":
         words = [_question(path, header, row)[0] for row in rows]
-    for row, own in zip(rows, words, strict=True):
-        if not all(own):
+    for row, item_words in zip(rows, words, strict=True):
+        if not all(item_words):
             raise InputError(f"{path}, line {row.line}: a word is missing")
-    if all(_SUFFIX.search(word) for own in words for word in own):
-        words = [[f"{word[:-2]}_{word[-1].replace('j', 'a')}" for word in own] for own in words]
-    items = dict.fromkeys(Item(tuple(own), gold) for own, gold in zip(words, golds, strict=True))
+    if all(_SUFFIX.search(word) for item_words in words for word in item_words):
+        words = [[f"{word[:-2]}_{word[-1].replace('j', 'a')}" for word in item_words] for item_words in words]
+    items = dict.fromkeys(Item(tuple(item_words), gold) for item_words, gold in zip(words, golds, strict=True))
     return Dataset(Path(path).name, kind, list(items))
 
 
 def read_spelling_map(path: str | Path) -> dict[str, str]:
-    """Two columns: a test set's spelling, and the corpus's."""
+    """Read a file of two columns: a test set's spelling, and the corpus's."""
     return {row.cells[0].lower(): row.cells[1] for row in read_grid(path)}
 
 
 def _words_first(rows: list[Row]) -> list[Row]:
     """Where a header names the two word columns, they may stand anywhere."""
     for patterns in (*_HIERARCHY_HEADINGS, (_FIRST_WORD, _SECOND_WORD)):
-        if named := _headed(rows[0], patterns):
-            rest = [place for place in range(len(rows[0].cells)) if place not in named]
+        if word_places := _headed(rows[0], patterns):
+            other_places = [place for place in range(len(rows[0].cells)) if place not in word_places]
             # These headings say all that is needed, unless a column labels the pairs.
             if patterns in _HIERARCHY_HEADINGS:
-                rest = [place for place in rest if any(row.cells[place].lower() in _RELATIONS for row in rows[1:])]
-            return [Row(row.line, [row.cells[place] for place in named + rest]) for row in rows]
+                other_places = [
+                    place for place in other_places if any(row.cells[place].lower() in _RELATIONS for row in rows[1:])
+                ]
+            return [Row(row.line, [row.cells[place] for place in word_places + other_places]) for row in rows]
     return rows
 
 
 def _headed(header: Row, patterns: Sequence[re.Pattern[str]]) -> list[int]:
-    """The column of each pattern, if each fits exactly one heading."""
-    places = [[place for place, cell in enumerate(header.cells) if each.fullmatch(cell.lower())] for each in patterns]
-    return [own[0] for own in places] if all(len(own) == 1 for own in places) else []
+    """Return the column of each pattern, or nothing unless each fits exactly one heading."""
+    places = [
+        [place for place, cell in enumerate(header.cells) if pattern.fullmatch(cell.lower())] for pattern in patterns
+    ]
+    return [matches[0] for matches in places] if all(len(matches) == 1 for matches in places) else []
 
 
 def _number(cell: str) -> float | None:
@@ -124,6 +128,7 @@ def _has_header(rows: list[Row]) -> bool:
 
 
 def _gold_values(path: str | Path, header: list[str], rows: list[Row]) -> tuple[Kind, list[float]]:
+    """Tell which kind of test the columns after the words make, and return it with each row's right answer."""
     columns = [[row.cells[place].lower() for row in rows] for place in range(2, len(rows[0].cells))]
     if not columns:
         return "ordering", [HYPERNYM] * len(rows)
@@ -159,7 +164,7 @@ def _gold_values(path: str | Path, header: list[str], rows: list[Row]) -> tuple[
 
 
 def _question(path: str | Path, header: list[str], row: Row) -> tuple[list[str], int]:
-    """The question word and its choices, and the place of the right one among the choices."""
+    """Return the question word and its choices, and the place of the right one among the choices."""
     cells = list(row.cells)
     headed = next((place for place, heading in enumerate(header) if place and heading in _ANSWER), None)
     repeated = 1 if cells[1] in cells[2:] else len(cells) - 1

@@ -28,7 +28,7 @@ def evaluate_key(model: Model, key: AnswerKey, spelling: Mapping[str, str], erro
     def respelt(term: str) -> str:
         return spelling.get(term.lower(), term)
 
-    answers = {respelt(term): set(map(respelt, own)) for term, own in key.answers.items()}
+    answers = {respelt(term): set(map(respelt, broader_terms)) for term, broader_terms in key.answers.items()}
     reports = _TASKS[key.kind](model, AnswerKey(key.name, key.kind, answers))
     for report in reports:
         del report.errors[errors:]
@@ -45,10 +45,10 @@ def _mistakes(wrong: Iterable[Iterable[str]]) -> list[Mistake]:
 
 def _discovery(model: Model, key: AnswerKey) -> list[Report]:
     """The baseline ranks a word's hypernyms by their number of matches."""
-    vocabulary, found = model.vocabulary, dict[str, list[RelatedTerm]]()
+    vocabulary, hypernyms_of = model.vocabulary, dict[str, list[RelatedTerm]]()
     for term in key.answers:
         with suppress(UnknownWordError):
-            found[term] = model.hypernyms(term, _RANKS + _COMMONEST, threshold=0).results
+            hypernyms_of[term] = model.hypernyms(term, _RANKS + _COMMONEST, threshold=0).results
 
     def plain(word: str) -> str:
         return vocabulary.bare(vocabulary.rows[word]).lower()
@@ -59,20 +59,20 @@ def _discovery(model: Model, key: AnswerKey) -> list[Report]:
         broader, counts = model.is_a.pairs.row(row)
         return [vocabulary.bare(each).lower() for each in broader[best(counts.astype(float), _RANKS + _COMMONEST)]]
 
-    golds = [{each.lower() for each in own} for own in key.answers.values()]
-    ours = [[plain(each.word) for each in found.get(term, [])] for term in key.answers]
-    ranked = {"combined": ours, "patterns": list(map(by_matches, key.answers))}
-    commonest = {word for word, _ in Counter(word for own in golds for word in sorted(own)).most_common(_COMMONEST)}
+    golds = [{each.lower() for each in hypernyms} for hypernyms in key.answers.values()]
+    our_lists = [[plain(each.word) for each in hypernyms_of.get(term, [])] for term in key.answers]
+    ranked = {"combined": our_lists, "patterns": list(map(by_matches, key.answers))}
+    commonest = {word for word, _ in Counter(word for gold in golds for word in sorted(gold)).most_common(_COMMONEST)}
     ranks = {method: _reciprocal_ranks(lists, golds, set()) for method, lists in ranked.items()}
     specific = {method: _reciprocal_ranks(lists, golds, commonest) == 1 for method, lists in ranked.items()}
 
     links = [
         (number, each.score, plain(each.word) in gold)
         for number, (term, gold) in enumerate(zip(key.answers, golds, strict=True))
-        for each in found.get(term, [])
+        for each in hypernyms_of.get(term, [])
     ]
     owners, scores, is_right = np.array(links, float).reshape(-1, 3).T
-    firsts = Counter(own[0] for own in ours if own).most_common(1)
+    firsts = Counter(our_list[0] for our_list in our_lists if our_list).most_common(1)
     figures = {f"share of words whose first answer is {word!r}, the commonest": n / len(golds) for word, n in firsts}
     for name, least in (("listed by default", LISTED), (f"scored {_SURE} or more", _SURE)):
         chosen = scores >= least
@@ -80,10 +80,12 @@ def _discovery(model: Model, key: AnswerKey) -> list[Report]:
         figures[f"links {name}: per word"] = chosen.sum() / len(golds)
         figures[f"links {name}: share of words with one"] = len(set(owners[chosen])) / len(golds)
     wrong = [
-        (term, own[0]) for term, own, gold in zip(key.answers, ours, golds, strict=True) if own and own[0] not in gold
+        (term, our_list[0])
+        for term, our_list, gold in zip(key.answers, our_lists, golds, strict=True)
+        if our_list and our_list[0] not in gold
     ]
-    report = partial(_report, key, len(golds), len(found), baseline="patterns")
-    first_right = accuracies({method: own == 1 for method, own in ranks.items()}, "patterns")
+    report = partial(_report, key, len(golds), len(hypernyms_of), baseline="patterns")
+    first_right = accuracies({method: reciprocals == 1 for method, reciprocals in ranks.items()}, "patterns")
     return [
         report(metric="first answer right", scores=first_right, figures=figures, errors=_mistakes(wrong)),
         report(metric="mrr", scores=bootstrapped(_mean, ranks, np.zeros(len(golds)), "patterns")),
@@ -92,10 +94,10 @@ def _discovery(model: Model, key: AnswerKey) -> list[Report]:
 
 
 def _reciprocal_ranks(lists: list[list[str]], golds: list[set[str]], without: set[str]) -> Array:
-    """One over the rank of each list's first right answer, or 0."""
+    """Return one over the rank of each list's first right answer, or 0 if it has none."""
     ranks = []
-    for own, gold in zip(lists, golds, strict=True):
-        kept = [word for word in own if word not in without][:_RANKS]
+    for ranked, gold in zip(lists, golds, strict=True):
+        kept = [word for word in ranked if word not in without][:_RANKS]
         ranks.append(next((1 / rank for rank, word in enumerate(kept, 1) if word in gold), 0))
     return np.array(ranks)
 
@@ -108,17 +110,17 @@ def _taxonomy(model: Model, key: AnswerKey) -> list[Report]:
     """The baseline puts each term under the longest other term that it ends with."""
     terms = sorted(set(key.answers).union(*key.answers.values()))
     taxonomy = model.taxonomy(terms)
-    ours = {edge.hyponym_term: edge.hypernym_term for edge in taxonomy.edges}
+    our_parents = {edge.hyponym_term: edge.hypernym_term for edge in taxonomy.edges}
     known = set(terms)
     endings = {term: [term.split(" ", cut)[-1] for cut in range(1, term.count(" ") + 1)] for term in terms}
-    by_head = {term: next(filter(known.__contains__, own), "") for term, own in endings.items()}
+    by_head = {term: next(filter(known.__contains__, term_endings), "") for term, term_endings in endings.items()}
     golds = [key.answers.get(term, set()) for term in terms]
     # For each term: 0 if it has no parent, 1 if a wrong one, and 2 if a right one.
     outcomes = {
         method: np.array(
             [bool(parents.get(term)) + (parents.get(term) in gold) for term, gold in zip(terms, golds, strict=True)]
         )
-        for method, parents in (("combined", ours), ("head word", by_head))
+        for method, parents in (("combined", our_parents), ("head word", by_head))
     }
     sizes = np.array(list(map(len, golds)))
     right = int((outcomes["combined"] == 2).sum())
@@ -129,8 +131,8 @@ def _taxonomy(model: Model, key: AnswerKey) -> list[Report]:
         metric="edge f1",
         baseline="head word",
         scores=bootstrapped(_edge_f1, outcomes, sizes, "head word"),
-        figures={"precision": right / max(len(ours), 1), "recall": right / sizes.sum()},
-        errors=_mistakes(link for link in ours.items() if link[1] not in key.answers.get(link[0], ())),
+        figures={"precision": right / max(len(our_parents), 1), "recall": right / sizes.sum()},
+        errors=_mistakes(link for link in our_parents.items() if link[1] not in key.answers.get(link[0], ())),
     )
     return [report]
 
@@ -150,7 +152,8 @@ def _terms(model: Model, key: AnswerKey) -> list[Report]:
     covered = sum(row >= 0 for row in vocabulary.find_all(sorted(listed)))
     reports = []
     for cut in _TERM_CUTS:
-        scores = shares({method: (sum(t.lower() in listed for t in own[:cut]), cut) for method, own in ranked.items()})
+        hits = {method: sum(term.lower() in listed for term in terms[:cut]) for method, terms in ranked.items()}
+        scores = shares({method: (right, cut) for method, right in hits.items()})
         wrong = _mistakes([term] for term in ranked["key terms"][:cut] if term.lower() not in listed)
         reports.append(_report(key, len(listed), covered, metric=f"precision at {cut}", scores=scores, errors=wrong))
     return reports

@@ -28,4 +28,4 @@ class Report(Result):
     figures: dict[str, float] = Field(default_factory=dict)
     """What else a reader needs to judge the default method."""
     errors: list[Mistake] = Field(default_factory=list)
-    """Of the default method."""
+    """The mistakes that the default method made."""

@@ -18,23 +18,26 @@ class Score(Result):
     low: float
     high: float
     p_value: float | None
-    """Two-sided, against the baseline."""
+    """The two-sided p-value of the difference from the baseline. The baseline itself has none."""
 
 
 def accuracies(right: Mapping[str, Array], baseline: str = BASELINE) -> list[Score]:
-    """With Wilson's interval and McNemar's exact test."""
+    """Score each method by its share of right answers, with Wilson's interval and McNemar's exact test."""
     scores = []
-    for method, own in right.items():
-        low, high = stats.binomtest(int(own.sum()), len(own)).proportion_ci(method="wilson")
-        wins, losses = int((own & ~right[baseline]).sum()), int((~own & right[baseline]).sum())
+    for method, is_right in right.items():
+        low, high = stats.binomtest(int(is_right.sum()), len(is_right)).proportion_ci(method="wilson")
+        wins, losses = int((is_right & ~right[baseline]).sum()), int((~is_right & right[baseline]).sum())
         p_value = stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1
         p_or_none = None if method == baseline else p_value
-        scores.append(Score(method=method, value=own.mean(), low=low, high=high, p_value=p_or_none))
+        scores.append(Score(method=method, value=is_right.mean(), low=low, high=high, p_value=p_or_none))
     return scores
 
 
 def shares(counts: Mapping[str, tuple[int, int]]) -> list[Score]:
-    """From how many are right of how many, where methods choose their own items: Wilson's interval, Fisher's test."""
+    """Score methods that choose their own items, with Wilson's interval and Fisher's test.
+
+    `counts` holds how many items each method got right, and how many it chose.
+    """
     scores = []
     for method, (right, total) in counts.items():
         low, high = stats.binomtest(right, total).proportion_ci(method="wilson")
@@ -45,7 +48,7 @@ def shares(counts: Mapping[str, tuple[int, int]]) -> list[Score]:
 
 
 def spearman(predicted: Array, gold: Array) -> Array:
-    """Along the last axis; 0 where either side is constant."""
+    """Return the rank correlation along the last axis, or 0 where either side is constant."""
     a, b = (stats.rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (predicted, gold))
     return np.asarray((a * b).sum(-1) / np.sqrt((a * a).sum(-1) * (b * b).sum(-1)).clip(1e-9))
 
@@ -58,7 +61,7 @@ def area_under_curve(predicted: Array, gold: Array) -> Array:
 def bootstrapped(
     statistic: Callable[[Array, Array], Array], predicted: Mapping[str, Array], gold: Array, baseline: str = BASELINE
 ) -> list[Score]:
-    """With a percentile interval and a paired bootstrap test, from the same seeded resamples."""
+    """Score each method with a percentile interval and a paired bootstrap test, from the same seeded resamples."""
     random, samples = np.random.default_rng(0), {method: list[Array]() for method in predicted}
     for _ in range(_RESAMPLES // 50):
         picks = random.integers(len(gold), size=(50, len(gold)))
@@ -66,10 +69,10 @@ def bootstrapped(
             samples[method].append(statistic(values[picks], gold[picks]))
     scores = []
     for method, values in predicted.items():
-        own = np.concatenate(samples[method])
-        gains = own - np.concatenate(samples[baseline])
+        resampled = np.concatenate(samples[method])
+        gains = resampled - np.concatenate(samples[baseline])
         p_value = min(2 * (min((gains <= 0).sum(), (gains >= 0).sum()) + 1) / (_RESAMPLES + 1), 1)
-        low, high = np.percentile(own, [2.5, 97.5])
+        low, high = np.percentile(resampled, [2.5, 97.5])
         value, p_or_none = float(statistic(values, gold)), None if method == baseline else p_value
         scores.append(Score(method=method, value=value, low=low, high=high, p_value=p_or_none))
     return scores

@@ -33,16 +33,19 @@ def evaluate(
         tasks = {"ordering": list(dict.fromkeys(pairs))} if pairs else {}
         tasks |= {"detection": items} if any(item.gold != HYPERNYM for item in items) else {}
     reports = []
-    for task, own in tasks.items():
-        known = covered_items(model, own, spelling or {})
+    for task, task_items in tasks.items():
+        known = covered_items(model, task_items, spelling or {})
         if not known:
-            raise InputError(f"the model knows the words of none of the {len(own):,} items in {dataset.name}")
+            raise InputError(f"the model knows the words of none of the {len(task_items):,} items in {dataset.name}")
         metric, scores, wrong = _TASKS[task](model, known)
         mistakes = [
-            Mistake(words=list(words), contexts={w: [c.context for c in model.content(w).contexts] for w in words})
+            Mistake(
+                words=list(words),
+                contexts={word: [entry.context for entry in model.content(word).contexts] for word in words},
+            )
             for words in wrong[:errors]
         ]
-        sizes = {"items": len(own), "covered": len(known), "coverage": len(known) / len(own)}
+        sizes = {"items": len(task_items), "covered": len(known), "coverage": len(known) / len(task_items)}
         reports.append(
             Report.model_validate(
                 {"dataset": dataset.name, "task": task, "metric": metric, "scores": scores, "errors": mistakes, **sizes}
@@ -52,7 +55,7 @@ def evaluate(
 
 
 def covered_items(model: Model, items: list[Item], spelling: Mapping[str, str]) -> list[Item]:
-    """The items whose words all have vectors, in the model's spelling."""
+    """Return the items whose words all have vectors, respelled as the model spells them."""
 
     def find(word: str) -> str:
         bare, suffix = (word[:-2], word[-2:]) if word[-2:] in ("_n", "_v", "_a", "_r") else (word, "")
@@ -62,8 +65,8 @@ def covered_items(model: Model, items: list[Item], spelling: Mapping[str, str]) 
                 return model.index_to_key[row]
         return ""
 
-    found = (replace(item, words=tuple(map(find, item.words))) for item in items)
-    return [item for item in found if all(item.words)]
+    respelled = (replace(item, words=tuple(map(find, item.words))) for item in items)
+    return [item for item in respelled if all(item.words)]
 
 
 def _rows(model: Model, item: Item) -> Array:
@@ -89,7 +92,7 @@ def _ordering(model: Model, items: list[Item]) -> _Outcome:
 
 
 def _detection(model: Model, items: list[Item]) -> _Outcome:
-    """Whether the first word is a kind of the second."""
+    """Score the model on telling whether the first word of each pair is a kind of the second."""
     gold = np.array([item.gold == HYPERNYM for item in items])
     answers = [(model.order_pair(*item.words), item.words[1]) for item in items]
     said = np.array([answer.is_a_probability > 0.5 and answer.hypernym == second for answer, second in answers])
@@ -98,14 +101,14 @@ def _detection(model: Model, items: list[Item]) -> _Outcome:
 
 
 def _closeness(model: Model, items: list[Item]) -> dict[str, list[Array]]:
-    """By space and measure: how close each item's first word is to its others."""
+    """Return how close each item's first word is to its others, for each space and measure."""
     rows, closeness = [_rows(model, item) for item in items], {}
     for space in dict.fromkeys((model.default_space, model.sparse)):
         for name, measure in MEASURES.items():
             if name == "cosine" or (space is model.sparse and (measure.overlap == PRODUCT or space.sums is not None)):
                 sign = -1 if measure.is_distance else 1
                 closeness[f"{space.name} {name}"] = [
-                    sign * space.scores(space.vector(own[0]), own[1:], name) for own in rows
+                    sign * space.scores(space.vector(item_rows[0]), item_rows[1:], name) for item_rows in rows
                 ]
     return closeness
 
@@ -137,7 +140,12 @@ def _synonyms(model: Model, items: list[Item]) -> _Outcome:
     closeness = _closeness(model, items)
     closeness[BASELINE] = [model.vocabulary.frequencies[_rows(model, item)[1:]] for item in items]
     right = {
-        method: np.array([(own >= own[int(item.gold)]).sum() == 1 for own, item in zip(scores, items, strict=True)])
+        method: np.array(
+            [
+                (choice_scores >= choice_scores[int(item.gold)]).sum() == 1
+                for choice_scores, item in zip(scores, items, strict=True)
+            ]
+        )
         for method, scores in closeness.items()
     }
     default = next(iter(closeness))

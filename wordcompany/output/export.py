@@ -15,6 +15,7 @@ from types import SimpleNamespace
 from typing import IO, Any
 
 import numpy as np
+lazy from scipy.io import mmwrite
 
 from wordcompany import limits
 from wordcompany.errors import InvalidQueryError, SettingsError
@@ -57,7 +58,10 @@ def _word2vec_binary(model: Model, space: Space, file: IO[bytes]) -> None:
 
 
 def _word2vec_rows(model: Model, space: Space, file: IO[bytes]) -> Iterator[tuple[bytes, int]]:
-    """Writes the header. The format has no escapes, so a phrase is joined by underscores if that is unambiguous."""
+    """Write the header, then yield each word's key and row.
+
+    The format has no escapes, so a phrase is joined by underscores if that is unambiguous.
+    """
     rows = np.flatnonzero(space.lengths).tolist()
     if space is model.sparse and len(rows) * space.width > limits.MAX_EXPORTED_CELLS:
         raise InvalidQueryError(
@@ -72,8 +76,6 @@ def _word2vec_rows(model: Model, space: Space, file: IO[bytes]) -> Iterator[tupl
 
 
 def _matrix_market(model: Model, space: Space, file: IO[bytes]) -> None:
-    from scipy.io import mmwrite
-
     matrix = model.dense.vectors(slice(None)) if model.dense and space is model.dense else model.weights.to_scipy()
     unseekable: Any = SimpleNamespace(write=file.write)  # SciPy would seek, which a compressor cannot
     mmwrite(unseekable, matrix, symmetry="general")
@@ -81,7 +83,8 @@ def _matrix_market(model: Model, space: Space, file: IO[bytes]) -> None:
 
 def _tsv(model: Model, space: Space, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    writer, contexts = (csv.writer(text, delimiter="\t", lineterminator="\n"), list(map(as_text, model.contexts)))
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    contexts = list(map(as_text, model.contexts))
     sparse = space is model.sparse
     writer.writerow(["word", *(("context", "weight", "count") if sparse else map(str, range(space.width)))])
     for row, word in enumerate(map(as_text, model.index_to_key)):
@@ -96,7 +99,10 @@ def _tsv(model: Model, space: Space, file: IO[bytes]) -> None:
 
 @contextmanager
 def _writing(path: Path) -> Iterator[IO[bytes]]:
-    """Compressed if the name says so. A file appears whole or not at all; a device or pipe is written to as it is."""
+    """Open a file for writing, through a compressor if its name asks for one.
+
+    A file appears whole or not at all; a device or pipe is written to as it is.
+    """
     in_place = path.exists() and not path.is_file()
     compress = _COMPRESSORS.get(path.suffix.lower(), nullcontext)
     try:

@@ -15,7 +15,7 @@ from wordcompany.queries.ordering import Ordering
 from wordcompany.queries.similarity import Similarity
 from wordcompany.queries.taxonomy import Taxonomy, TaxonomyLine
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 # Scripts read a batch's columns by position, so a new field goes last.
 _AFTER_ERROR: dict[type[Result], tuple[str, ...]] = {
     Neighbours: ("composed_of",),
@@ -31,7 +31,7 @@ def as_text(cell: Any) -> Any:
 
 
 def listed_field(kind: type[BaseModel]) -> tuple[str, type[Result]] | None:
-    """The first field that is a list of results, and their type."""
+    """Return the name of the first field that is a list of results, and the type of those results."""
     for name, field in kind.model_fields.items():
         for annotation in (field.annotation, *get_args(field.annotation)):
             entry = get_args(annotation)[0] if get_origin(annotation) is list else None
@@ -41,7 +41,7 @@ def listed_field(kind: type[BaseModel]) -> tuple[str, type[Result]] | None:
 
 
 def tabulate(answer: Result) -> tuple[list[str], list[Record]]:
-    """The columns and rows of an answer's main list. Those of a batch do not depend on what was found."""
+    """Return the columns and rows of an answer's main list. A batch's columns do not depend on what was found."""
     if isinstance(answer, Batch):
         return _tabulate_batch(answer)
     if isinstance(answer, Concordance):
@@ -64,15 +64,15 @@ def to_csv(answer: Result) -> bytes:
 
 
 def records_of(entry: Result) -> Iterator[Record]:
-    """One row, or if the entry expands, one for each result in its own list."""
+    """Yield the entry as one row or, if it expands, as one row for each result in its own list."""
     columns, listed = _columns(type(entry)), _expanded_field(type(entry))
-    own = [cell(value) for name, value in fields_of(entry).items() if not listed or name != listed[0]]
+    outer_cells = [cell(value) for name, value in fields_of(entry).items() if not listed or name != listed[0]]
     for inner in map(fields_of, getattr(entry, listed[0])) if listed else [{}]:
-        yield dict(zip(columns, [*own, *map(cell, inner.values())], strict=True))
+        yield dict(zip(columns, [*outer_cells, *map(cell, inner.values())], strict=True))
 
 
 def fields_of(entry: BaseModel) -> Record:
-    """In the order declared. Iterating would not do: some answers are sequences of their results."""
+    """Return an entry's fields in the order declared. Iterating would not do: some answers are sequences."""
     return {name: getattr(entry, name) for name in type(entry).model_fields}
 
 
@@ -120,5 +120,7 @@ def _columns(kind: type[Result]) -> list[str]:
     if not (listed := _expanded_field(kind)):
         return list(kind.model_fields)
     field, inner = listed
-    own = [name for name in kind.model_fields if name != field]
-    return own + [f"{field.removesuffix('s')}_{name}" if name in own else name for name in inner.model_fields]
+    outer_columns = [name for name in kind.model_fields if name != field]
+    return outer_columns + [
+        f"{field.removesuffix('s')}_{name}" if name in outer_columns else name for name in inner.model_fields
+    ]

@@ -29,11 +29,11 @@ def _concepts(terms: KeyTerms) -> list[tuple[KeyTerm, list[str]]]:
     by_name: dict[str, list[str]] = {}
     concepts = []
     for term in sorted(terms.results, key=lambda term: term.term.isupper()):
-        own = [term.term, *term.aliases]
-        names = next((by_name[name.lower()] for name in own if name.lower() in by_name), list[str]())
+        term_names = [term.term, *term.aliases]
+        names = next((by_name[name.lower()] for name in term_names if name.lower() in by_name), list[str]())
         if not names:
             concepts.append((term, names))
-        for name in own:
+        for name in term_names:
             if name.lower() not in by_name:
                 by_name[name.lower()] = names
                 names.append(name)

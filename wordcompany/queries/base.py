@@ -2,7 +2,7 @@
 
 import inspect
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -42,8 +42,8 @@ else:
         Literal[tuple(MEASURES)],
         Field(description="Euclidean is a distance, so lower is closer. Jaccard and Lin take no negative values."),
     ]
+# A smaller file is checked whole as it opens. The size is a judgement, not tuned.
 _CHECKED_AT_ONCE_BYTES = 4 << 20
-Value = TypeVar("Value")
 
 
 class Neighbour(Result):
@@ -52,7 +52,7 @@ class Neighbour(Result):
     frequency: int
 
 
-class model_part(cached_property[Value]):
+class model_part[Value](cached_property[Value]):
     """A property that reads and checks members of the file when it is first used, or by `ModelBase.check`."""
 
 
@@ -115,16 +115,19 @@ class ModelBase:
         return self.sparse if name == "sparse" else self.default_space
 
     def _row_in(self, space: Space, word: str) -> int:
-        """The row of a word that has a vector."""
+        """Return a word's row, or raise UnknownWordError if it has no vector in the space."""
         row = self.vocabulary.row(word)
         if not space.lengths[row]:
             raise self.vocabulary.no_contexts(word)
         return row
 
     def _candidates(self, among: Among = None, pos: PartOfSpeech = None) -> Rows:
+        """Return the rows that a search may list. A number stands for that many of the first rows."""
         size = self.file.word_count
         if pos is None:
-            return self.candidates.default if among is None else size if among == "all" else min(among, size)
+            if among is None:
+                return self.candidates.default
+            return size if among == "all" else min(among, size)
         if not self.vocabulary.classes.any():
             raise InvalidQueryError("pos needs word classes: build from tagged text, or in a language with a tagger")
         is_of_class = self._letters == pos
@@ -138,9 +141,12 @@ class ModelBase:
         return self.vocabulary.tags if self.vocabulary.tagged else np.array(LETTERS)[self.vocabulary.classes]
 
     def _named(self, row: int, typed: str = "") -> dict[str, Any]:
-        """The fields of a `WordResult`."""
+        """Return the fields that every `WordResult` has: the row's word, and the other readings of what was typed."""
         return {"word": self.vocabulary.words[row], "other_readings": self.vocabulary.other_readings(row, typed)}
 
     def _neighbours(self, rows: Array, scores: Array) -> list[Neighbour]:
-        found = zip(rows.tolist(), scores.tolist(), self.vocabulary.frequencies[rows].tolist(), strict=True)
-        return [Neighbour(word=self.vocabulary.words[row], score=score, frequency=n) for row, score, n in found]
+        entries = zip(rows.tolist(), scores.tolist(), self.vocabulary.frequencies[rows].tolist(), strict=True)
+        return [
+            Neighbour(word=self.vocabulary.words[row], score=score, frequency=frequency)
+            for row, score, frequency in entries
+        ]

@@ -52,8 +52,8 @@ class ContentQueries(ModelBase):
         terms = self._divergence_terms(columns, counts / self.vocabulary.totals[row])
         contexts = self._contributions(columns, terms, counts, top)
         if top >= len(columns) and (pruned := self.vocabulary.totals[row] - int(counts.sum())) > 0:
-            rest = self.kl_divergence[row] - terms.sum()
-            contexts.append(Contribution(context=PRUNED_CONTEXTS, contribution=rest, count=pruned))
+            pruned_divergence = self.kl_divergence[row] - terms.sum()
+            contexts.append(Contribution(context=PRUNED_CONTEXTS, contribution=pruned_divergence, count=pruned))
         return Content(
             **self._named(row, word),
             frequency=self.vocabulary.frequencies[row],
@@ -93,6 +93,7 @@ class ContentQueries(ModelBase):
         )
 
     def _divergence_terms(self, columns: Array, shares: Array) -> Array:
+        """Return p(c|t) ln(p(c|t) / p(c)) for some contexts, given p(c|t) as `shares`."""
         ratios = shares * self.total / np.maximum(self.context_totals[columns], 1)
         return np.asarray(shares * np.log(np.maximum(ratios, 1e-300)))
 

@@ -119,12 +119,14 @@ class NeighbourQueries(WordingQueries):
             return _Question(self._named(row, added[0]), row)
         checkpoint()
         signs = [1] * len(added) + [-1] * len(subtracted)
-        rows = [row for each in wordings for row in each.rows]
-        weights = [sign / len(each.rows) ** 0.5 for sign, each in zip(signs, wordings, strict=True) for _ in each.rows]
+        rows = [row for wording in wordings for row in wording.rows]
+        weights = [
+            sign / len(wording.rows) ** 0.5 for sign, wording in zip(signs, wordings, strict=True) for _ in wording.rows
+        ]
         vector = space.combine(rows, weights)
         if np.abs(vector).max() < _NEGLIGIBLE:
             raise InvalidQueryError("the words cancel each other out")
-        names = [each.name for each in wordings]
+        names = [wording.name for wording in wordings]
         name = " - ".join([" + ".join(names[: len(added)]), *names[len(added) :]])
         # "heart surgery" is a fine neighbour of the phrase "heart surgeon", though not of "heart".
         probe = Probe(unit(vector), rows, finds_their_terms=len(wordings) == 1 < len(rows))
@@ -133,22 +135,22 @@ class NeighbourQueries(WordingQueries):
     def _answers(
         self, questions: Sequence[_Question], topn: int, space: Space, measure: str, candidates: Rows, exact: bool
     ) -> list[Fields]:
-        """From stored lists where they tell, and otherwise by one search for all."""
+        """Answer each question from its stored list of neighbours if that suffices, and the rest by one search."""
         rows = [about for _, about in questions if isinstance(about, int) and not exact]
         listed = space.listed(rows, topn, candidates, measure)
-        found = [listed.get(about) if isinstance(about, int) else None for _, about in questions]
-        unlisted = [about for (_, about), own in zip(questions, found, strict=True) if not own]
+        stored_lists = [listed.get(about) if isinstance(about, int) else None for _, about in questions]
+        unlisted = [about for (_, about), stored_list in zip(questions, stored_lists, strict=True) if not stored_list]
         probes = [space.probe(about) if isinstance(about, int) else about for about in unlisted]
         searches = space.search(probes, topn, candidates, measure)
 
         order = "ascending" if MEASURES[measure].is_distance else "descending"
-        common = {"space": space.name, "measure": measure, "order": order}
+        shared_fields = {"space": space.name, "measure": measure, "order": order}
         words, frequencies, answers = self.vocabulary.words, self.vocabulary.frequencies.data, []
-        for question, own in zip(questions, found, strict=True):
-            others, scores = own or (array.tolist() for array in next(searches))
+        for question, stored_list in zip(questions, stored_lists, strict=True):
+            neighbour_rows, scores = stored_list or (array.tolist() for array in next(searches))
             neighbours = [
                 {"word": words[row], "score": score, "frequency": frequencies[row]}
-                for row, score in zip(others, scores, strict=True)
+                for row, score in zip(neighbour_rows, scores, strict=True)
             ]
-            answers.append({**question.fields, **common, "neighbours": neighbours})
+            answers.append({**question.fields, **shared_fields, "neighbours": neighbours})
         return answers

@@ -43,7 +43,11 @@ class OverviewQueries(WordQueries):
         rows, scores = chosen.nearest(chosen.probe(row), topn, self._candidates(among))
         rows, scores = np.append(row, rows), np.append(1.0, scores)
         centring = np.eye(len(rows)) - 1 / len(rows)
-        values, axes = np.linalg.eigh(centring @ chosen.cosines(rows) @ centring)
-        places = np.pad(axes * np.sqrt(values.clip(0)), ((0, 0), (1, 0)))[:, :-3:-1]
-        found = zip(self._neighbours(rows, scores), places.tolist(), strict=True)
-        return Map(**self._named(row, word), points=[Point(**vars(each), x=x, y=y) for each, (x, y) in found])
+        variances, axes = np.linalg.eigh(centring @ chosen.cosines(rows) @ centring)
+        coordinates = axes * np.sqrt(variances.clip(0))
+        # The two widest axes come last. A column of zeros gives a lone word its second coordinate.
+        places = np.pad(coordinates, ((0, 0), (1, 0)))[:, :-3:-1]
+        points = zip(self._neighbours(rows, scores), places.tolist(), strict=True)
+        return Map(
+            **self._named(row, word), points=[Point(**vars(neighbour), x=x, y=y) for neighbour, (x, y) in points]
+        )

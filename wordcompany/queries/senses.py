@@ -14,6 +14,7 @@ from wordcompany.queries.vectors import WeightedContext, weighted_contexts
 from wordcompany.relations import usages
 from wordcompany.text.word_classes import WordClass
 
+# These sizes and weights are judgements. The tuned numbers are in relations/usages.py.
 _NEIGHBOURS, _COMPANIONS = 25, 160  # the words offered to the mixture; a model stores this many neighbours
 _FITTED_CONTEXTS = 1_000
 _GROUPED_WORDS = 80
@@ -44,7 +45,7 @@ class Senses(WordResult):
 class _Usage(NamedTuple):
     rows: Array
     weights: Array
-    """Of those words in the mixture."""
+    """The weight of each of the usage's words in the mixture."""
     typicality: Array
 
 
@@ -54,14 +55,14 @@ class SenseQueries(ContentQueries):
         """The usages of a word, the commonest first, each with its neighbours, contexts, share and content score."""
         row = self._row_in(self.default_space, word)
         checkpoint()
-        found = self._usages(row, most)
+        word_usages = self._usages(row, most)
         columns, counts = self.counts.row(row)
         shares = counts / self.vocabulary.totals[row]
         pruned_divergence = self.kl_divergence[row] - self._divergence_terms(columns, shares).sum()
         senses = []
-        for usage, parts in zip(found, self._division(found, columns), strict=True):
-            own = parts * shares
-            terms = self._divergence_terms(columns, own * shares.sum() / max(own.sum(), 1e-300))
+        for usage, parts in zip(word_usages, self._division(word_usages, columns), strict=True):
+            usage_shares = parts * shares
+            terms = self._divergence_terms(columns, usage_shares * shares.sum() / max(usage_shares.sum(), 1e-300))
             senses.append(
                 Sense(
                     label=self._label(row, usage),
@@ -86,45 +87,47 @@ class SenseQueries(ContentQueries):
         weights = usages.mixture(counts[fitted] / totals[row], shares, background)
         kept = best(weights, _GROUPED_WORDS)
         rows, weights = rows[kept], weights[kept] / weights[kept].sum()
-        usual, _ = space.typical_cosine
-        alike = usages.likeness(shares[kept], background, (space.cosines(rows) - usual) / max(1 - usual, 1e-9))
+        typical_cosine, _ = space.typical_cosine
+        alike = usages.likeness(
+            shares[kept], background, (space.cosines(rows) - typical_cosine) / max(1 - typical_cosine, 1e-9)
+        )
         closeness = space.scores(space.vector(row), rows)
-        found = []
+        word_usages = []
         for members in usages.usages(weights, alike, self.vocabulary.frequencies[row], most):
             centrality = np.average(alike[np.ix_(members, members)], axis=1, weights=weights[members])
-            found.append(_Usage(rows[members], weights[members], (centrality + closeness[members]).clip(1e-9)))
-        return found
+            word_usages.append(_Usage(rows[members], weights[members], (centrality + closeness[members]).clip(1e-9)))
+        return word_usages
 
     def _associates(self, row: int, telling_columns: Array) -> Array:
-        """The word's neighbours and the words of its telling contexts. A rare usage shows only in the latter."""
+        """Return the rows of the word's neighbours and telling contexts. A rare usage shows only in the latter."""
         space = self.default_space
         neighbours, _ = space.nearest(space.probe(row), _NEIGHBOURS, self._candidates())
         rows = np.union1d(neighbours, self.context_rows[telling_columns])
         rows = rows[(rows >= 0) & (rows != row) & (space.lengths[rows] > 0)]
         return np.setdiff1d(rows, self.candidates.overlapping([row]))
 
-    def _division(self, found: list[_Usage], columns: Array) -> Array:
-        """For each usage and context, the part of the word's count that the usage accounts for."""
-        if len(found) == 1:
+    def _division(self, word_usages: list[_Usage], columns: Array) -> Array:
+        """Return, for each usage and context, the part of the word's count that the usage accounts for."""
+        if len(word_usages) == 1:
             return np.ones((1, len(columns)))
         background, totals = self.context_totals[columns] / self.total, self.vocabulary.totals
-        expected = np.empty((len(found), len(columns)))
-        for own, usage in zip(expected, found, strict=True):
+        expected = np.empty((len(word_usages), len(columns)))
+        for usage_expected, usage in zip(expected, word_usages, strict=True):
             shares = usages.context_shares(self.counts, totals, usage.rows, columns, background)
-            own[:] = np.einsum("w,wc->c", usage.weights.astype(np.float32), shares)
+            usage_expected[:] = np.einsum("w,wc->c", usage.weights.astype(np.float32), shares)
         return np.asarray(expected / expected.sum(axis=0))
 
     def _label(self, row: int, usage: _Usage) -> str:
-        """Typical words that a reader will know, none of which begins as another does, or as the word itself."""
+        """Name a usage by typical, familiar words, none of which begins as another does, or as the word itself."""
         familiarity = np.minimum(_FAMILIAR_RANK / (usage.rows + 1), 1) ** 0.25
         merits = usage.typicality * familiarity * _LABEL_FITNESS[self.vocabulary.classes[usage.rows]]
         ranked = usage.rows[best(merits, len(merits))].tolist()
         stems, chosen = [self.vocabulary.bare(row)[:_STEM_LETTERS]], []
-        for each in ranked:
-            stem = self.vocabulary.bare(each)[:_STEM_LETTERS]
+        for candidate in ranked:
+            stem = self.vocabulary.bare(candidate)[:_STEM_LETTERS]
             if not any(stem.startswith(other) or other.startswith(stem) for other in stems):
                 stems.append(stem)
-                chosen.append(each)
+                chosen.append(candidate)
                 if len(chosen) == _LABEL_WORDS:
                     break
         return ", ".join(map(self.vocabulary.spelling, chosen or ranked[:_LABEL_WORDS]))

@@ -19,7 +19,7 @@ from wordcompany.spaces.sparse import SparseSpace
 
 Listed = Annotated[ResultCount, Field(description="How many contexts to list.")]
 OTHER_CONTEXTS = "(all other shared contexts)"
-_Pair = tuple[Wording, Wording]
+type _Pair = tuple[Wording, Wording]
 
 
 class SharedContext(Result):
@@ -81,16 +81,16 @@ class SimilarityQueries(NeighbourQueries):
     def _compare_all(self, pairs: Sequence[_Pair], space: Space, measure: str, top: int) -> list[Fields]:
         """Pairs of single rows are compared in one pass."""
         joined = [first.rows + second.rows for first, second in pairs]
-        rows = np.array([own for own in joined if len(own) == 2], np.int64).reshape(-1, 2)
+        rows = np.array([pair_rows for pair_rows in joined if len(pair_rows) == 2], np.int64).reshape(-1, 2)
         scores = iter(space.pair_scores(rows, measure).tolist())
         evidence = self._evidence(
             shared_by_pairs(self.weights, self.counts.packed, rows, top), self.sparse.lengths[rows]
         )
         return [
             next(evidence) | self._heading(pair, space, measure, next(scores))
-            if len(own) == 2
+            if len(pair_rows) == 2
             else self._compare(pair, space, measure, top)
-            for pair, own in zip(pairs, joined, strict=True)
+            for pair, pair_rows in zip(pairs, joined, strict=True)
         ]
 
     def _heading(self, pair: _Pair, space: Space, measure: str, score: float) -> Fields:
@@ -98,7 +98,10 @@ class SimilarityQueries(NeighbourQueries):
         return {**names, "space": space.name, "measure": measure, "score": score}
 
     def _cells_of(self, wording: Wording) -> tuple[Cells, float]:
-        """With their length. A phrase's weights are the sum of its words' unit vectors; its counts add up too."""
+        """Return the cells of a word or phrase, and the length of its vector.
+
+        A phrase's weights are the sum of its words' unit vectors, and its counts add up too.
+        """
         if len(wording.rows) == 1:
             [row] = wording.rows
             return Cells(*self.weights.row(row), self.counts.row(row)[1]), self.sparse.lengths[row]
@@ -108,7 +111,7 @@ class SimilarityQueries(NeighbourQueries):
         return Cells(columns, weights[columns], counts), float(np.linalg.norm(weights))
 
     def _space_of(self, pair: _Pair, space: Space) -> SparseSpace:
-        """One that holds only the two sums, so that every measure applies to them."""
+        """Make a space that holds only the pair's two summed vectors, so that every measure applies to them."""
         vectors = unit(np.array([space.combine(side.rows, [1] * len(side.rows)) for side in pair], np.float32))
         columns = np.tile(np.arange(space.width), 2)
         matrix = SparseRows(np.arange(3) * space.width, columns, vectors.ravel(), space.width)
@@ -117,13 +120,20 @@ class SimilarityQueries(NeighbourQueries):
         return both
 
     def _evidence(self, shared: Shared, lengths: Array) -> Iterator[Fields]:
+        """Yield, for each pair, the fields of `Similarity` that list its shared contexts."""
         contributions = shared.products / np.maximum(lengths[:, :1] * lengths[:, 1:], 1e-100)
         contexts = self.contexts
         arrays = shared.numbers, contributions.sum(axis=1), shared.columns, contributions, *shared.counts
-        for number, cosine, columns, *values in zip(*(array.tolist() for array in arrays), strict=True):
-            names = [contexts[column] for column in columns[:number]] + [OTHER_CONTEXTS] * (number > len(columns))
+        for shared_count, cosine, columns, *values in zip(*(array.tolist() for array in arrays), strict=True):
+            names = [contexts[column] for column in columns[:shared_count]] + [OTHER_CONTEXTS] * (
+                shared_count > len(columns)
+            )
             entries = [
                 {"context": name, "contribution": contribution, "count1": count1, "count2": count2}
                 for name, contribution, count1, count2 in zip(names, *values, strict=False)
             ]
-            yield {"sparse_score": max(min(cosine, 1), -1), "shared_context_count": number, "shared_contexts": entries}
+            yield {
+                "sparse_score": max(min(cosine, 1), -1),
+                "shared_context_count": shared_count,
+                "shared_contexts": entries,
+            }

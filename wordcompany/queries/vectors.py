@@ -104,7 +104,11 @@ class VectorQueries(ModelBase):
             dimensions=[
                 Dimension(
                     dimension=number,
-                    contexts=[Loading(context=self.contexts[c], weight=w) for c, w in zip(*pair, strict=True) if w],
+                    contexts=[
+                        Loading(context=self.contexts[column], weight=weight)
+                        for column, weight in zip(*pair, strict=True)
+                        if weight
+                    ],
                 )
                 for number, pair in enumerate(listed)
             ]
@@ -126,7 +130,7 @@ def weighted_contexts(
 
 
 def telling_contexts(names: list[str], columns: Array, counts: Array, top: int) -> list[list[WeightedContext]]:
-    """For each of two rows of counts, the columns where it most exceeds the other, by G2."""
+    """Return, for each of two rows of counts, the contexts where it most exceeds the other by G2."""
     ratios = signed_log_likelihood(counts, counts.sum(axis=1, dtype=float))
     return [
         weighted_contexts(names, columns[side > 0], side[side > 0], row[side > 0], top)

@@ -21,6 +21,7 @@ Offset = Annotated[int, Field(ge=0, lt=2**31)]
 Floor = Annotated[
     int | None, Field(ge=1, lt=2**31, description="Leave out rarer words. Rankings by content have a floor by default.")
 ]
+# Rankings by content leave out rarer words by default. Both numbers here are judgements, not tuned.
 _CONTENT_FLOOR = 100
 _QUICKLY_RANKED = 20_000
 
@@ -28,7 +29,7 @@ _QUICKLY_RANKED = 20_000
 class WordEntry(Result):
     word: str
     rank: int
-    """By frequency, from 1."""
+    """The word's place in order of frequency, counted from 1."""
     frequency: int
     self_information: float
     kl_divergence: float
@@ -106,7 +107,7 @@ class WordQueries(ModelBase):
         )
 
     def _starting_with(self, prefix: str) -> Array:
-        """The rows, in order, of the words that start with a prefix."""
+        """Return the rows, in order, of the words that start with a prefix."""
         if not (prefix := self.vocabulary.normalise(prefix)):
             return np.arange(self.file.word_count)
         first, last = (

@@ -11,16 +11,16 @@ _PRIOR_COUNTS = 50  # each word is given this many of the whole corpus's context
 _ROUNDS = 30
 _LINKED = 0.04  # groups join while the mean likeness of their words is above this
 _SMALLEST_SHARE, _FEWEST_USES = 0.07, 8  # a smaller group is no usage
-_ONE_USAGE = 0.09  # and then while the cosine of their centres is above this
+_ONE_USAGE = 0.09  # usages are merged while the cosine of their centres is above this
 
 
 def context_shares(counts: RowMatrix, totals: Array, rows: Array, columns: Array, background: Array) -> Array:
-    """p(c|t), smoothed, for some words and contexts. `background` is p(c) for those contexts."""
+    """Return smoothed p(c|t) for some words and contexts. `background` is p(c) for those contexts."""
     places = np.full(counts.width, len(columns), np.int32)
     places[columns] = np.arange(len(columns))
     table = np.zeros((len(rows), len(columns) + 1), np.float32)  # the last column takes all that is not wanted
-    for own, row in zip(table, rows.tolist(), strict=True):
-        _scatter(*counts.row(row), places, own)
+    for word_counts, row in zip(table, rows.tolist(), strict=True):
+        _scatter(*counts.row(row), places, word_counts)
     shares = table[:, :-1]
     shares += (_PRIOR_COUNTS * background).astype(np.float32)
     shares /= (totals[rows, None] + _PRIOR_COUNTS).astype(np.float32)
@@ -44,7 +44,7 @@ def mixture(observed: Array, shares: Array, background: Array) -> Array:
 
 
 def likeness(shares: Array, background: Array, cosines: Array) -> Array:
-    """Of words to each other: the mean of their cosine and of the correlation of their PPMI over the given contexts."""
+    """Return how alike each two words are: the mean of their cosine and of the correlation of their PPMI."""
     profiles = np.log(shares / background.astype(np.float32)).clip(0)
     profiles -= profiles.mean(axis=1, keepdims=True)
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-9)
@@ -52,7 +52,7 @@ def likeness(shares: Array, background: Array, cosines: Array) -> Array:
 
 
 def usages(weights: Array, alike: Array, frequency: int, most: int) -> Array:
-    """Which words belong to which usage: a row of truth values for each usage."""
+    """Group the words into at most `most` usages, and return a row for each that marks the words in it."""
     votes = np.sqrt(weights)  # so that one heavy word does not speak for its whole group
     groups = _linked_groups(votes, alike)
     shares = groups @ weights
@@ -74,7 +74,7 @@ def usages(weights: Array, alike: Array, frequency: int, most: int) -> Array:
 
 
 def _linked_groups(votes: Array, alike: Array) -> Array:
-    """Average linkage, in which each word counts by its votes."""
+    """Cluster the words by average linkage, in which each word counts by its votes."""
     groups, means, votes = np.eye(len(votes), dtype=bool), alike.copy(), votes.copy()
     np.fill_diagonal(means, -np.inf)
     while True:

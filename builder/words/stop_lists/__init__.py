@@ -7,7 +7,7 @@ _SHARED = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb", "nn": "nb", "ms": 
 
 
 def stop_words(language: str) -> list[str]:
-    """In lower case; empty for a language that has no list."""
+    """Return a language's stop words in lower case, or none if it has no list."""
     paths = {path.stem: path for path in Path(__file__).parent.glob("*.txt")}
     path = paths.get(_SHARED.get(language, language))
     return path.read_text(encoding="utf-8").split() if path else []

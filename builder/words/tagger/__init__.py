@@ -21,7 +21,8 @@ from wordcompany.text.tokeniser import FIRST_TOKEN
 
 _SHIPPED = Path(__file__).parent / "weights"
 _FORMAT = "wordcompany tagger 1"
-_MOST_TYPES = 120_000  # at once, since each takes 600 bytes. A million tokens of prose have half as many
+# This many types are tagged at once, since each takes 600 bytes. A million tokens of prose have half as many.
+_MOST_TYPES = 120_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Tagger:
     weights: Weights
 
     def tag(self, ids: Array, types: Array) -> Array:
-        """The WordClass of each id, NONE for a boundary. `types` packs the spelling of each id."""
+        """Return the WordClass of each id, which is NONE for a boundary. `types` packs the spelling of each id."""
         if np.count_nonzero(types == ord("\n")) <= _MOST_TYPES:
             return self._tag(ids, types)
         classes = []
@@ -42,14 +43,14 @@ class Tagger:
         return np.concatenate(classes)
 
     def _tag(self, ids: Array, types: Array) -> Array:
-        known, settled, rows, history, output = self.weights
+        known_keys, settled, rows, history, output = self.weights
         keys, wide = feature_keys(types, self.language), len(settled)
-        first_rows = network.find_rows(keys, network.index_keys(known), wide)
+        first_rows = network.find_rows(keys, network.index_keys(known_keys), wide)
         sums = network.sum_rows(first_rows, rows, wide)
         has_capital = keys[:, CASED_FORM] != 0
-        of_types = network.settled_classes(np.where(has_capital, -1, first_rows[:, FORM]), settled)
+        settled_of_types = network.settled_classes(np.where(has_capital, -1, first_rows[:, FORM]), settled)
         return network.choose_classes(
-            np.pad(ids, network.MARGIN), of_types, has_capital, sums, history, network.in_lanes(output)
+            np.pad(ids, network.MARGIN), settled_of_types, has_capital, sums, history, network.in_lanes(output)
         )
 
     def save(self, path: Path) -> None:
@@ -79,7 +80,7 @@ def load_tagger(choice: str, language: str) -> Tagger | None:
 
 
 def is_tagger_file(path: Path) -> bool:
-    """Of any release, or else empty: training may replace it."""
+    """Tell whether training may replace a file: it must be empty, or a tagger of any release."""
     with suppress(OSError, zipfile.BadZipFile):
         if not path.stat().st_size:
             return path.is_file()
@@ -104,7 +105,7 @@ def _read(path: Path) -> Tagger:
 
 
 def _fit_together(weights: Weights) -> bool:
-    """Kernels do not check their indices."""
+    """Tell whether the arrays have the right types and shapes, since kernels do not check their indices."""
     keys, settled, rows, history, output = weights
     if [each.dtype for each in weights] != [np.uint64, np.uint8, np.int8, np.int16, np.int16]:
         return False

@@ -15,7 +15,7 @@ from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import Settings
 from wordcompany.text.word_classes import WordClass
 
-_MOST_UNTAGGED = 0.3
+_MOST_UNTAGGED = 0.3  # input with a greater share of untagged words is refused; a judgement, not tuned
 
 
 @click.command("train-tagger")
@@ -56,23 +56,26 @@ def train_tagger(inputs: tuple[str, ...], output: Path, words: int, quiet: bool,
 
 
 def _read(inputs: Sequence[str], words: int, settings: Settings, job: Job) -> tuple[list[Sentence], list[Sentence]]:
-    """The sentences that came with tags, and those that spaCy tagged."""
+    """Return the sentences that came with tags, and those that spaCy tagged."""
     tagged: list[Sentence] = []
     lines: list[str] = []
     without_spacy = settings.model_copy(update={"annotate": None})
     for location in inputs:
         sources = find_sources([location], without_spacy, job)
-        with_tags = sentences.read_tagged([each for each in sources if each.format in TAGGED], without_spacy, job)
+        with_tags = sentences.read_tagged([source for source in sources if source.format in TAGGED], without_spacy, job)
         tagged += sentences.even_sample(with_tags, sentences.text_of, words)
-        raw = [each for each in sources if each.format not in TAGGED]
+        raw = [source for source in sources if source.format not in TAGGED]
         if raw and not settings.spacy_model:
             raise InputError(f"{location} has no tags to learn from: give a treebank, or add --annotate spacy:MODEL")
         lines += sentences.sample_lines(raw, words, settings, job)
     guessed = sentences.guess(lines, settings.spacy_model, job) if settings.spacy_model else []
     if not tagged and not guessed:
         raise InputError(f"the input has no tagged words, and no prose in --language {settings.language}")
-    for found, cause in ((tagged, "the input's tags are of no known set"), (guessed, "that spaCy model gives no tags")):
-        classes = [word.word_class for sentence in found for word in sentence]
+    for examples, cause in (
+        (tagged, "the input's tags are of no known set"),
+        (guessed, "that spaCy model gives no tags"),
+    ):
+        classes = [word.word_class for sentence in examples for word in sentence]
         if classes.count(WordClass.NONE) > _MOST_UNTAGGED * len(classes):
             raise InputError(f"there is nothing to learn from: {cause}")
     return tagged, guessed

@@ -32,7 +32,7 @@ class Learner:
         self.output = random.normal(0, 0.3, (CLASSES, HIDDEN)).astype(np.float32)
 
     def learn(self, ids: Array, classes: Array, first_pace: float, last_pace: float) -> None:
-        """One pass, whose steps shrink from one share of their full size to another."""
+        """Make one pass over the tokens. The steps shrink from `first_pace` to `last_pace` times their full size."""
         ids, classes = np.pad(ids, MARGIN), np.pad(classes, MARGIN)
         paces, seed = np.linspace(first_pace, last_pace, len(ids), dtype=np.float32), int(self._random.integers(2**31))
         _learn(ids, classes, paces, *self._types, self._rows, self._squares, self.output, seed)
@@ -102,14 +102,14 @@ def _forward(rows: Array, active: Array, output: Array, hidden: Array, probabili
             hidden[unit] += rows[row, unit]
     for unit in range(len(hidden)):
         hidden[unit] = max(hidden[unit], np.float32(0))
-    for each in range(CLASSES):
+    for word_class in range(CLASSES):
         score = np.float32(0)
         for unit in range(len(hidden)):
-            score += hidden[unit] * output[each, unit]
-        probabilities[each] = score
+            score += hidden[unit] * output[word_class, unit]
+        probabilities[word_class] = score
     highest = probabilities.max()
-    for each in range(CLASSES):
-        probabilities[each] = np.exp(probabilities[each] - highest)
+    for word_class in range(CLASSES):
+        probabilities[word_class] = np.exp(probabilities[word_class] - highest)
     probabilities /= probabilities.sum()
 
 
@@ -125,11 +125,11 @@ def _backward(
     pace: float,
 ) -> None:
     gradient[:] = 0
-    for each in range(CLASSES):
-        step = np.float32(pace * _OUTPUT_RATE * errors[each])
+    for word_class in range(CLASSES):
+        step = np.float32(pace * _OUTPUT_RATE * errors[word_class])
         for unit in range(len(hidden)):
-            gradient[unit] += errors[each] * output[each, unit]
-            output[each, unit] -= step * hidden[unit]
+            gradient[unit] += errors[word_class] * output[word_class, unit]
+            output[word_class, unit] -= step * hidden[unit]
     square = np.float32(0)
     for unit in range(len(hidden)):
         gradient[unit] *= hidden[unit] > 0

@@ -22,7 +22,7 @@ _loading = threading.Lock()
 
 
 def look_up(keys: Array, language: str) -> Array:
-    """The ENTRY of each row of letter keys; zeros where the dictionary lacks the form."""
+    """Return the ENTRY for each row of letter keys, or zeros where the dictionary lacks the form."""
     with _loading:
         known, entries = _load(language)
     wanted = keys[:, FORM].astype(np.uint32)
@@ -40,7 +40,7 @@ def _load(language: str) -> tuple[Array, Array]:
 
 
 def _derive(language: str) -> list[Array]:
-    """Entries in order of key. The first is empty."""
+    """Return the dictionary's entries in order of key, after one that is empty."""
     if not (dictionary := listed_lemmas(language)):
         return [np.zeros(1, ENTRY)]
     table = StringTable()

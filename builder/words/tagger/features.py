@@ -19,7 +19,7 @@ SEEN_BY_NEIGHBOURS = (FORM, SHAPE, CASED_SUFFIX, FIRST_SUFFIX, FIRST_SUFFIX + 2,
 
 
 def feature_keys(types: Array, language: str) -> Array:
-    """A row of keys for each packed string; 0 where it lacks the feature."""
+    """Return a row of keys for each packed string. A key is 0 where the string lacks the feature."""
     keys = letter_keys(types)
     entries = look_up(keys, language)
     families, capital_families = entries["families"], entries["capital_families"]

@@ -26,7 +26,7 @@ class Lesson(NamedTuple):
 
 
 def as_given(sentences: Iterable[Sentence]) -> Lesson:
-    """The sentences' own tokens."""
+    """Make a lesson of the tokens that the sentences came with."""
     words = [word for sentence in sentences for word in (*sentence, Word("", WordClass.NONE, ""))]
     table = StringTable(reserved=FIRST_TOKEN)
     ids = table.add_strings(word.form for word in words)
@@ -35,7 +35,7 @@ def as_given(sentences: Iterable[Sentence]) -> Lesson:
 
 
 def as_tokenised(sentences: Sequence[Sentence], language: str) -> Lesson:
-    """Our tokens of the sentences' text."""
+    """Make a lesson of the tokens that our tokeniser finds in the sentences' text."""
     words = [word for sentence in sentences for word in (*_spelled_out(sentence), Word("", WordClass.NONE, "\n"))]
     text = "".join(word.written for word in words)
     word_at = np.repeat(np.arange(len(words)), [len(word.written) for word in words]).tolist()
@@ -71,7 +71,10 @@ def _class_of(token: str, covered: Sentence) -> WordClass:
 
 
 def short_clauses(sentence: Sentence) -> Iterator[Sentence]:
-    """Such as "The pipe leaks." and "cats chase mice". Treebanks have few, and many short strings of nouns."""
+    """Yield clauses such as "The pipe leaks." and "cats chase mice", cut out of a sentence.
+
+    Treebanks have few of these, and many short strings of nouns.
+    """
     classes = [word.word_class for word in sentence]
     for verb in range(1, len(sentence)):
         if classes[verb - 1 : verb + 1] != [WordClass.NOUN, WordClass.VERB]:
@@ -87,6 +90,6 @@ def short_clauses(sentence: Sentence) -> Iterator[Sentence]:
         if classes[end - 1] == WordClass.NOUN:
             clauses += [sentence[start:end], [sentence[verb - 1], sentence[verb], sentence[end - 1]]]
         for clause in clauses:
-            first, *rest = (word._replace(written=f"{word.form} ") for word in clause)
-            yield [first, *rest]
-            yield [first._replace(written=first.written[0].upper() + first.written[1:]), *rest, _FULL_STOP]
+            first, *later_words = (word._replace(written=f"{word.form} ") for word in clause)
+            yield [first, *later_words]
+            yield [first._replace(written=first.written[0].upper() + first.written[1:]), *later_words, _FULL_STOP]

@@ -19,7 +19,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def letter_keys(types: Array) -> Array:
-    """A row of keys for each packed string. A key is 0 where the string lacks the feature. Taggers store these keys."""
+    """Return a row of keys for each packed string, with 0 where it lacks the feature. Taggers store these keys."""
     codes, ends = _code_points(str(types.data, "utf-8"))
     keys = _letter_keys(codes, ends, *_character_tables())
     # Normalising every string would take as long as all the rest, and leaves ASCII as it is.
@@ -30,14 +30,14 @@ def letter_keys(types: Array) -> Array:
 
 
 def _code_points(lines: str) -> tuple[Array, Array]:
-    """The characters of some lines, and where each line ends."""
+    """Return the code points of some lines, and where each line ends."""
     codes = np.frombuffer(lines.encode("utf-32-le"), np.uint32)
     return codes, np.flatnonzero(codes == ord("\n"))
 
 
 @cache
 def _character_tables() -> tuple[Array, Array]:
-    """The lower case and the shape of each code point."""
+    """Return the lower case and the shape of each code point."""
     characters = list(map(chr, range(_TABLED_CHARACTERS)))
     lower = [ord(character.lower()[0]) for character in characters]
     return np.array(lower, np.uint32), np.array(list(map(_shape, characters)), np.uint32)

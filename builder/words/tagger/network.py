@@ -16,14 +16,14 @@ from wordcompany.text.word_classes import WordClass
 
 CLASSES = len(WordClass)
 PLACES = 5
-"""In this order: the token itself, one before, two before, one after and two after."""
+"""The places of a window are, in order: the token itself, one before, two before, one after and two after."""
 MARGIN = 8
 """Kernels want this many boundaries at each end of the ids, so that they can look ahead unchecked."""
 
 NO_VERB, AFTER_AUXILIARY, AFTER_VERB, SUBORDINATE, COORDINATE = range(5)
 CLAUSE_STATES = COORDINATE + 1
 NEXT_STATE = np.repeat(np.arange(CLAUSE_STATES, dtype=np.uint8)[:, None], CLASSES, axis=1)
-"""By state and class. The state tells what the window cannot: whether the clause still lacks its verb."""
+"""The state that follows each state and class. It tells what the window cannot: whether the clause lacks its verb."""
 NEXT_STATE[:, WordClass.AUX] = AFTER_AUXILIARY
 NEXT_STATE[:, WordClass.VERB] = NEXT_STATE[AFTER_AUXILIARY, WordClass.PARTICIPLE] = AFTER_VERB
 NEXT_STATE[:, WordClass.SCONJ] = SUBORDINATE
@@ -32,14 +32,14 @@ NEXT_STATE[[AFTER_AUXILIARY, AFTER_VERB], WordClass.CCONJ] = COORDINATE
 
 class Weights(NamedTuple):
     keys: Array
-    """Of the features. The first ones are wide: they have a row for every place, and the others for the first alone."""
+    """The key of each feature. The first ones are wide: they have a row for every place, not just for the first."""
     settled: Array
     """For each wide feature that is a form such as "the", the one class that it has in lower case; else NONE."""
     rows: Array
     history: Array
-    """By whether the sentence has had a capital, the state of the clause, the class two before and the last class."""
+    """Weights indexed by whether the sentence has had a capital, the state of the clause, and the last two classes."""
     output: Array
-    """By class."""
+    """The weights from the hidden layer to each class."""
 
 
 @kernel
@@ -66,28 +66,28 @@ def _slot(slots: Array, key: np.uint64) -> np.uint64:
 
 @kernel
 def find_rows(keys: Array, slots: Array, wide: int) -> Array:
-    """The first row of weights of each key, or -1."""
-    found = np.empty(keys.shape, np.int32)
+    """Return the first row of weights of each key, or -1 for an unknown key."""
+    first_rows = np.empty(keys.shape, np.int32)
     for index in range(keys.shape[0]):
         for feature in range(keys.shape[1]):
             prefetch(slots, 2 * np.int64(keys[min(index + 2, len(keys) - 1), feature] & np.uint64(len(slots) - 1)))
             slot = _slot(slots, keys[index, feature])
             number: Integer = np.int64(slots[slot, 1])
-            found[index, feature] = number + (PLACES - 1) * min(number, wide) if slots[slot, 0] else -1
-    return found
+            first_rows[index, feature] = number + (PLACES - 1) * min(number, wide) if slots[slot, 0] else -1
+    return first_rows
 
 
 @kernel
-def window(two_before: Integer, before: Integer, own: Integer, after: Integer, two_after: Integer) -> Any:
-    """The ids by place. A boundary stands for all that lies beyond it."""
+def window(two_before: Integer, before: Integer, token: Integer, after: Integer, two_after: Integer) -> Any:
+    """Return the ids in the order of the places. A boundary stands for all that lies beyond it."""
     two_before = before if before < FIRST_TOKEN else two_before
     two_after = after if after < FIRST_TOKEN else two_after
-    return own, before, two_before, after, two_after
+    return token, before, two_before, after, two_after
 
 
 @kernel
 def sum_rows(first_rows: Array, rows: Array, wide: int) -> Array:
-    """What each distinct token adds to the hidden layer from each place."""
+    """Return what each distinct token adds to the hidden layer from each place."""
     sums = np.zeros((len(first_rows), PLACES, HIDDEN), np.int16)
     for index in range(len(first_rows)):
         for feature in range(first_rows.shape[1]):
@@ -100,13 +100,13 @@ def sum_rows(first_rows: Array, rows: Array, wide: int) -> Array:
 
 
 def settled_classes(form_rows: Array, settled: Array) -> Array:
-    """The settled class of each form, by its first row."""
+    """Return the settled class of each form, given the form's first row of weights."""
     numbers = np.clip(form_rows // PLACES, -1, len(settled))
     return np.asarray(np.append(settled, np.uint8(WordClass.NONE))[numbers])
 
 
 def in_lanes(output: Array) -> Array:
-    """The output weights as `best_lane` reads them. Lane 0 is the first real class, and spare lanes repeat the last."""
+    """Lay out the output weights for `best_lane`. Lane 0 is the first real class; spare lanes repeat the last."""
     lanes = output[np.minimum(np.arange(1, LANES + 1), CLASSES - 1)]
     return np.ascontiguousarray(lanes.reshape(LANES, HIDDEN // 2, 2).swapaxes(0, 1))
 

@@ -6,9 +6,11 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
+lazy from simplemma import in_target_language
+lazy from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from wordcompany.builder.read.annotation import FIRST_CLASS_MARK
 from wordcompany.builder.read.blocks import read_blocks
@@ -23,21 +25,20 @@ from wordcompany.text.string_table import unpack_strings
 from wordcompany.text.tokeniser import FIRST_TOKEN, Tokens
 from wordcompany.text.word_classes import WordClass
 
-Item = TypeVar("Item")
 _CONLLU = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 _LINE = re.compile(r"[^\s\0][^\n\0]{0,2000}(?![^\s\0])")  # a longer one is cut between words
-_LEAST_KNOWN_WORDS = 0.75
+_LEAST_KNOWN_WORDS = 0.75  # a line is prose if the dictionary has this share of its words; a judgement, not tuned
 
 
 class Word(NamedTuple):
     form: str
     word_class: WordClass
-    """NONE teaches nothing."""
+    """A word whose class is NONE teaches the tagger nothing."""
     written: str
-    """With the space after it. The first word of a contraction has all of it, as de has du, and the others nothing."""
+    """The word's text and the space after it. A contraction's text all goes to its first word: de gets du."""
 
 
-Sentence = list[Word]
+type Sentence = list[Word]
 
 
 def read_tagged(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Sentence]:
@@ -99,7 +100,7 @@ def text_of(sentence: Sentence) -> str:
 def even_sample[Item](
     items: Iterable[Item], spell: Callable[[Item], str], words: int, is_fit: Callable[[str], bool] = bool
 ) -> list[Item]:
-    """Distinct items with about so many words in all. Those with the lowest checksums win, wherever they stand."""
+    """Choose distinct items with about `words` words in all. The lowest checksums win, wherever they stand."""
     kept: dict[int, Item] = {}
     highest_first: list[tuple[int, int]] = []
     total = 0
@@ -119,16 +120,13 @@ def even_sample[Item](
 
 
 def sample_lines(sources: Sequence[Source], words: int, settings: CountSettings, job: Job) -> list[str]:
-    """Lines of prose, as opposed to code and to other languages."""
+    """Return an even sample of the lines that are prose, and not code or another language."""
     texts = (passage.text.decode() for passage in read_passages(sources, settings, job))
     lines = (" ".join(line.split()) for text in texts for line in _LINE.findall(text))
     return even_sample(lines, str, words, partial(_is_prose, settings.language))
 
 
 def _is_prose(language: str, line: str) -> bool:
-    from simplemma import in_target_language
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
     return language not in SUPPORTED_LANGUAGES or in_target_language(line, language) >= _LEAST_KNOWN_WORDS
 
 

@@ -21,8 +21,8 @@ from wordcompany.text.word_classes import WordClass
 _PASSES_OVER_GUESSES, _ROUNDS = 4, 4
 _LEAST_STEPS = 100_000  # a small treebank is read more often
 _LOWER_CASE_SENTENCES = 0.1
-_SHORT_CLAUSES = 0.5  # for each sentence of a pass
-_GUESS_WORTH = 1 / 3  # of a use, in choosing features
+_SHORT_CLAUSES = 0.5  # a pass adds this many short clauses for each of its sentences
+_GUESS_WORTH = 1 / 3  # in choosing features, a guessed use counts as this much of a tagged one
 _LEAST_USES_FOR_NEIGHBOURS, _LEAST_TYPES_OF_AFFIX = 30, 3
 _SETTLED_USES, _SETTLED_SHARE = 100, 0.99
 _ROW_SCALE, _OUTPUT_SCALE = 24, 128
@@ -65,7 +65,7 @@ def train(tagged: Sequence[Sentence], guessed: Sequence[Sentence], language: str
 
 
 def _choose_features(keys: Array, uses_of_types: Array) -> tuple[Array, int]:
-    """The keys that get weights, and how many of them, at the start, get weights for every place."""
+    """Return the keys that get weights, and how many of them, at the start, get weights for every place."""
     width = keys.shape[1]
     distinct, firsts, numbers = np.unique(keys.ravel(), return_index=True, return_inverse=True)
     features = firsts % width
@@ -89,7 +89,7 @@ def _settled_classes(lessons: Sequence[Lesson], form_rows: Array, wide: int) -> 
 
 
 def _shuffled(lesson: Lesson, short: Lesson, lower_case: Array, random: np.random.Generator) -> tuple[Array, Array]:
-    """The sentences and some short ones in a new order, and some of them in lower case."""
+    """Return the ids and classes of the sentences and some short clauses, shuffled, with some in lower case."""
     ids = np.concatenate([[0], lesson.ids, short.ids], dtype=np.int32)
     classes = np.concatenate([[0], lesson.classes, short.classes]).astype(np.uint8)
     sentences = np.cumsum(ids < FIRST_TOKEN)
