@@ -16,7 +16,7 @@ from hypernym_labels import Gold
 from wordcompany import Model
 from wordcompany.queries.hypernyms import SMALL_CORPUS
 from wordcompany.relations.is_a import weights
-from wordcompany.relations.is_a.votes import PAIR_FEATURES
+from wordcompany.relations.is_a.pair_features import PAIR_FEATURES
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.text.word_classes import WordClass
 

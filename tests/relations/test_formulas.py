@@ -9,7 +9,7 @@ import pytest
 
 from wordcompany.evaluation.statistics import bootstrapped
 from wordcompany.relations.is_a import weights
-from wordcompany.relations.is_a.votes import PAIR_FEATURES
+from wordcompany.relations.is_a.pair_features import PAIR_FEATURES
 
 WORDS = ["t0w0", "t0w9", "t0w40", "t3w1"]
 

@@ -1,4 +1,4 @@
-"""A model's tables, as the is-a formulas read them. With votes.py, this is the source of every feature."""
+"""A model's tables, as the is-a formulas read them. With pair_features.py, this is the source of every feature."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,15 +8,18 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import SparseRows
+from wordcompany.relations.is_a.cosines import Vectors
 from wordcompany.relations.is_a.head_words import compound_endings, head_phrases
-from wordcompany.relations.is_a.votes import Table, poll
+from wordcompany.relations.is_a.pair_features import poll
+from wordcompany.relations.is_a.tables import PairTable, Tables, WordFacts
 from wordcompany.relations.pattern_counts import PatternCounts
 from wordcompany.storage.members.patterns import SUPPORT_STEPS
 from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
 NO_ROWS = np.empty(0, np.int64)
-_COMMON_WORDS = 500
+# The numbers in this file are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
+_COMMON_WORDS = 500  # the prepositions are sought among these
 _NO_COMPOUNDS = {*WordClass} - {*NOUNS, WordClass.NONE, WordClass.PARTICIPLE}  # however is not a kind of ever
 # Outside an encyclopedia these are seldom right. A large corpus outvotes their errors, and a small one cannot.
 _LOOSE_WORDINGS = {"Y : X": 0.1, "X as a Y": 0.1} | dict.fromkeys(("X are Y", "X is the Y", "X, a Y", "the Y X"), 0.35)
@@ -27,6 +30,8 @@ _TELLING_WORDINGS = {
     "is_a": ("X is a Y", 0.12),
     "kind_of": ("X is kind of Y", 0.01),
 }
+_PRIOR_PARTNERS = 10  # each word is taken to be listed this often with words unseen
+_PRIOR_NAME_SHARE = 0.3  # and to have one more hyponym, which is this likely to be a name
 _USUAL_MATCHES = 10  # a word's own shares count from about this many matches
 
 
@@ -49,7 +54,7 @@ class Evidence:
 
     def poll(self, x: int, wanted: Array = NO_ROWS, most: int = 0) -> tuple[Array, Array]:
         """The `wanted` rows and then up to `most` likely hypernyms, and the PAIR_FEATURES of each."""
-        return poll(x, self.neighbours_of(x), self.endings(x), wanted, most, *self._tables)
+        return poll(x, self.neighbours_of(x), self.endings(x), wanted, most, self._tables)
 
     def endings(self, row: int) -> Array:
         """The rows that a term is headed by, or that a compound ends in."""
@@ -132,19 +137,30 @@ class Evidence:
         return traits
 
     @cached_property
-    def _tables(self) -> tuple[Table, Table, tuple[Array, Array, Array, Array, Array], Array, Array]:
-        """What `poll` reads, in types that do not vary with the model, so that it is compiled once."""
-        vocabulary, support, pairs = self.vocabulary, self.support, self.coordination.pairs
-        shares = support.data / np.repeat(self.as_x + 1, np.diff(support.indptr))
-        of_names = shares * np.repeat(vocabulary.is_name, np.diff(support.indptr))
-        named, every = (np.bincount(support.indices, each, support.width) for each in (of_names, shares))
-        name_shares = ((named + 0.3) / (every + 1)).clip(0.02, 0.98)
-        partner_scales = 1 / np.sqrt(pairs.sums() + 10)  # a word that is listed with everything says little
-        facts = self.as_x, partner_scales, vocabulary.heads.astype(np.int64), vocabulary.is_name, name_shares
+    def _tables(self) -> Tables:
+        support, pairs = self.support, self.coordination.pairs
         codes, scales = self.codes.view(), self.scales.view()
-        codes.flags.writeable = scales.flags.writeable = False
-        coordination = pairs.indptr, pairs.indices, pairs.data.astype(np.float32)
-        return (support.indptr.copy(), support.indices, support.data), coordination, facts, codes, scales
+        codes.flags.writeable = scales.flags.writeable = False  # as in a mapped file, so that the types are the same
+        return Tables(
+            support=PairTable(support.indptr.copy(), support.indices, support.data),
+            coordination=PairTable(pairs.indptr, pairs.indices, pairs.data.astype(np.float32)),
+            words=WordFacts(
+                support_totals=self.as_x,
+                partner_scales=1 / np.sqrt(pairs.sums() + _PRIOR_PARTNERS),
+                heads=self.vocabulary.heads.astype(np.int64),
+                is_name=self.vocabulary.is_name,
+                name_shares=self._name_shares(),
+            ),
+            vectors=Vectors(codes, scales),
+        )
+
+    def _name_shares(self) -> Array:
+        """Return for each word the share of its hyponyms that are names. It is never quite 0 or 1."""
+        support, row_lengths = self.support, np.diff(self.support.indptr)
+        shares = support.data / np.repeat(self.as_x + 1, row_lengths)
+        of_names = shares * np.repeat(self.vocabulary.is_name, row_lengths)
+        named, every = (np.bincount(support.indices, each, support.width) for each in (of_names, shares))
+        return np.asarray(((named + _PRIOR_NAME_SHARE) / (every + 1)).clip(0.02, 0.98))
 
 
 def _cell_numbers(table: SparseRows) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.logistic import Weights, probability
 from wordcompany.relations.is_a.evidence import NO_ROWS, Evidence
-from wordcompany.relations.is_a.votes import PAIR_FEATURES
+from wordcompany.relations.is_a.pair_features import PAIR_FEATURES
 from wordcompany.relations.is_a.weights import SMALL, Formulas
 
 Basis = Literal["patterns", "head word", "similar words"]

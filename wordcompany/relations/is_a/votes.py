@@ -1,251 +1,195 @@
-"""What the corpus says of a word X and each possible hypernym Y: its own matches, and the votes of words like it.
+"""The election of a word X's possible hypernyms, by X's own matches and by those of words like it.
 
 A voter gives each of its own hypernyms the share of its matches that name it. The square roots of shares are
 summed, so that ten voters who each name Y once outweigh one who names it ten times.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from wordcompany.numeric.hash_slots import find_slot
 from wordcompany.numeric.instructions import prefetch
-from wordcompany.numeric.kernel import Array, Integer, kernel, vector_kernel
+from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.numeric.ranking import admit
+from wordcompany.relations.is_a.cosines import Vectors, cosine_of_rows, fetch_vectors
+from wordcompany.relations.is_a.tables import PairTable, Tables
 
-PAIR_FEATURES = (
-    "matches",  # X's own matches for Y, each weighed by how often its kind is right
-    "reversed",  # Y's for X
-    "siblings",  # how often X and Y are listed together, beyond their matches
-    "neighbours",  # the votes of X's nearest words
-    "neighbour_shares",  # the same as plain shares, which are high where the votes come from few
-    "partners",  # the votes of the words that X is listed with
-    "via_head",  # the vote of X's head word
-    "chained",  # the votes of X's likeliest hypernyms
-    "all_shares",  # all these together, with X's own
-    "cosine",  # of X and Y
-    "consensus",  # the cosine of Y with X's likeliest hypernyms together
-    "name_fit",  # how many of Y's hyponyms are names, if X is one; how many are not, if X is not
-    "head",  # Y is X's head word, and no name: Joseph Haydn is not a Haydn
-    "head_reversed",  # X is Y's
-    "ending",  # X otherwise ends in Y, as biochemistry does in chemistry
-    "compositional",  # X is a term and no name, and Y is its head or a shorter term with that head
-    "overruled",  # Y is X's head word, yet X is unlike it, and of its many matches hardly any names Y
-)
-_FEATURE_COUNT = len(PAIR_FEATURES)
-# The columns of the votes.
-_OWN, _NEIGHBOURS, _PARTNERS, _VIA_HEAD, _CHAINED, _SHARES, _NEIGHBOUR_SHARES, _VOTE_WIDTH = range(8)
-# What each kind of voter counts for in choosing candidates; then a head, an ending and a neighbour themselves.
-_SAY = (1.0, 1.0, 1.0, 0.3, 0.5)
-_HEAD_SAY, _ENDING_SAY, _NEIGHBOUR_SAY = 1.0, 0.1, 0.002
+# The columns of a tally: the votes of each kind of voter, and then two sums of plain shares.
+OWN, NEIGHBOURS, PARTNERS, VIA_HEAD, CHAINED, ALL_SHARES, NEIGHBOUR_SHARES, _COLUMN_COUNT = range(8)
+
+# The numbers below are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
+_SAY_OF_KIND = (1.0, 1.0, 1.0, 0.3, 0.5)  # in ALL_SHARES, which chooses the candidates; from OWN to CHAINED
+_HEAD_SHARE, _ENDING_SHARE, _NEIGHBOUR_SHARE = 1.0, 0.1, 0.002  # what these words get as candidates themselves
 _PARTNER_DOUBT = 0.3  # so that a word's only partner does not get the whole say
-_USUAL_COSINE, _HIGH_COSINE = 0.3, 0.7  # the first stands in where there is no dense space
 _MOST_PARTNERS, _MOST_LIKELIEST = 16, 8
-_CACHE_LINE = 64
-_LEAST_SHARE = 0.004
+_LEAST_SHARE = 0.004  # of a voter's matches, for a hypernym to get its vote
 _MOST_CANDIDATES = 2048
-_SLOTS = 2 * _MOST_CANDIDATES
-# Features are logarithms, in which a smaller amount than these is as good as none.
-_SLIGHT_MATCH, _SLIGHT_VOTE, _SLIGHT_SHARE = 0.1, 0.01, 0.003
 
-Table = tuple[Array, Array, Array]
+_NOBODY = 0  # the place in a tally that stands for every word that is no candidate
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # an odd number, so that no two rows get the same key
 
 
-@vector_kernel
-def _cosine(codes: Array, scales: Array, first: Integer, second: Integer) -> float:
-    product = np.int32(0)
-    for at in range(codes.shape[1]):
-        product = np.int32(product + np.int32(np.int16(codes[first, at]) * np.int16(codes[second, at])))
-    return float(np.float64(product) * scales[first] * scales[second]) if codes.shape[1] else _USUAL_COSINE
+class Voters(NamedTuple):
+    """Some words whose hypernyms get votes. Each array has one entry for each of them."""
+
+    rows: Array
+    says: Array
+    kinds: Array
+    """The column of the tally that the word's votes go to."""
 
 
-@kernel
-def _fetch_vectors(codes: Array, scales: Array, rows: Array) -> None:
-    """They lie far apart in memory, so they are all sent for at once."""
-    for row in rows:
-        prefetch(scales, row)
-        for byte in range(row * codes.shape[1], (row + 1) * codes.shape[1], _CACHE_LINE):
-            prefetch(codes, byte)
+class Tally(NamedTuple):
+    """The candidates so far, at places from 1 on, with a hash table that finds a row's place."""
 
-
-@kernel
-def _cell(indptr: Array, columns: Array, values: Array, row: Integer, column: Integer) -> float:
-    low, high = indptr[row], indptr[row + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if columns[middle] == column:
-            return np.float64(values[middle])
-        low, high = (middle + 1, high) if columns[middle] < column else (low, middle)
-    return 0.0
+    rows: Array
+    votes: Array
+    count: Array
+    """The number of candidates, as an array of one, so that kernels can change it."""
+    slot_keys: Array
+    slot_places: Array
 
 
 @kernel
-def _slot(slots: Array, rows: Array, row: Integer) -> Integer:
-    """Candidates are found by open hashing: a slot holds one's place in `rows` and in the votes, or 0."""
-    slot = row * 40503 & (_SLOTS - 1)
-    while slots[slot] and rows[slots[slot]] != row:
-        slot = (slot + 1) & (_SLOTS - 1)
-    return slot
+def hold_election(x: Integer, neighbours: Array, endings: Array, tables: Tables) -> tuple[Tally, Voters]:
+    """Return the votes for X's hypernyms, and the leaders of the first round with their shares as their says."""
+    tally, head = _empty_tally(), head_of(tables.words.heads, x)
+    by_wording = Voters(np.array([x, head]), np.array([1.0, 1.0 * (head != x)]), np.array([OWN, VIA_HEAD]))
+    nearest = _neighbour_voters(x, neighbours, tables.vectors)
+    partners = _partner_voters(x, tables.coordination, tables.words.partner_scales, tables.vectors)
+
+    tally.votes[_enrol(tally, head), ALL_SHARES] += _HEAD_SHARE
+    for ending in endings:
+        tally.votes[_enrol(tally, ending), ALL_SHARES] += _ENDING_SHARE
+    for at in range(len(nearest.rows)):
+        tally.votes[_enrol(tally, nearest.rows[at]), ALL_SHARES] += _NEIGHBOUR_SHARE * (nearest.says[at] > 0)
+    for voters in (by_wording, nearest, partners):
+        _count_votes(tally, voters, tables.support, tables.words.support_totals)
+
+    # In a second round the likeliest hypernyms vote too: an eagle is a bird, and a bird is an animal.
+    likeliest, shares = leading_candidates(tally, x, np.int64(_MOST_LIKELIEST))
+    kinds = np.full(_MOST_LIKELIEST, CHAINED)
+    _count_votes(tally, Voters(likeliest, np.minimum(shares, 1.0), kinds), tables.support, tables.words.support_totals)
+    _clear_votes(tally.votes, np.int64(_NOBODY))
+    return tally, Voters(likeliest, shares, kinds)
 
 
 @kernel
-def _place(slots: Array, rows: Array, votes: Array, row: Integer) -> Integer:
-    """Of a candidate, who is added if need be. `rows[0]` counts them, and place 0 takes any that find no room."""
-    slot = _slot(slots, rows, row)
-    if not slots[slot] and rows[0] < _MOST_CANDIDATES - 1:
-        rows[0] += 1
-        slots[slot], rows[rows[0]] = rows[0], row
-        for kind in range(_VOTE_WIDTH):
-            votes[rows[0], kind] = 0
-    return np.int64(slots[slot])
+def head_of(heads: Array, row: Integer) -> Integer:
+    """Return the row of a term's head word. A single word is its own head."""
+    return heads[row] if heads[row] >= 0 else row
 
 
 @kernel
-def _count_votes(
-    voters: Array, says: Array, kinds: Array, first: Integer, end: Integer,
-    support: Table, totals: Array, slots: Array, rows: Array, votes: Array,
-) -> None:  # fmt: skip
-    indptr, broader, weights = support
-    for at in range(first, end):
-        prefetch(totals, voters[at])
-        prefetch(broader, indptr[voters[at]])
-        prefetch(weights, indptr[voters[at]])
-    for at in range(first, end):
-        voter, say, kind = voters[at], says[at], kinds[at]
-        whole = totals[voter] + 1
-        for cell in range(indptr[voter], indptr[voter + 1] if say else 0):
-            if weights[cell] > _LEAST_SHARE * whole:
-                share, place = weights[cell] / whole, _place(slots, rows, votes, np.int64(broader[cell]))
-                votes[place, kind] += say * np.sqrt(share)
-                votes[place, _SHARES] += say * share * _SAY[kind]
-                votes[place, _NEIGHBOUR_SHARES] += say * share * (kind == _NEIGHBOURS)
+def leading_candidates(tally: Tally, x: Integer, count: Integer) -> tuple[Array, Array]:
+    """Return the rows and shares of the best candidates other than X. If there are too few, some shares are 0."""
+    shares, leaders, rows, votes = np.zeros(count), np.zeros(count, np.int64), tally.rows, tally.votes
+    for place in range(1, tally.count[0] + 1 if count else 0):
+        if votes[place, ALL_SHARES] > shares[0] and rows[place] != x:
+            admit(shares, leaders, votes[place, ALL_SHARES], rows[place])
+    return leaders, shares
 
 
 @kernel
-def _leaders(rows: Array, votes: Array, x: Integer, count: Integer) -> tuple[Array, Array]:
-    """The shares and rows of the best candidates other than X; no share where there are too few."""
-    shares, leaders = np.zeros(count), np.zeros(count, np.int64)
-    for place in range(1, rows[0] + 1 if count else 0):
-        if votes[place, _SHARES] > shares[0] and rows[place] != x:
-            admit(shares, leaders, votes[place, _SHARES], rows[place])
-    return shares, leaders
+def place_of(tally: Tally, row: Integer) -> Integer:
+    """Return the place of a row's votes. A row that is no candidate gets a place that holds none."""
+    slot = find_slot(tally.slot_keys, _key_of(row))
+    return np.int64(tally.slot_places[slot]) if tally.slot_keys[slot] else _NOBODY
 
 
 @kernel
-def _choose_voters(
-    x: Integer, head: Integer, neighbours: Array,
-    coordination: Table, partner_scales: Array, codes: Array, scales: Array,
-) -> tuple[Array, Array, Array, Integer]:  # fmt: skip
-    """X, its head, its neighbours and its partners, with the say and kind of each, their number, and room for more."""
-    indptr, listed, counts = coordination
-    _fetch_vectors(codes, scales, neighbours)
+def _neighbour_voters(x: Integer, neighbours: Array, vectors: Vectors) -> Voters:
+    """Return X's nearest words as voters. A negative row, which pads a short list, gets no say."""
+    fetch_vectors(vectors, neighbours)
+    says = np.zeros(len(neighbours))
+    for at, neighbour in enumerate(neighbours):
+        if neighbour >= 0:
+            says[at] = _say_by_likeness(vectors, x, neighbour)
+    _share_out(says, 1e-9)
+    return Voters(np.maximum(neighbours, 0), says, np.full(len(neighbours), NEIGHBOURS))
+
+
+@kernel
+def _partner_voters(x: Integer, coordination: PairTable, partner_scales: Array, vectors: Vectors) -> Voters:
+    """Return as voters the words that X is most tellingly listed with."""
     merits, partners = np.zeros(_MOST_PARTNERS), np.zeros(_MOST_PARTNERS, np.int64)
+    indptr, listed, counts = coordination
     for cell in range(indptr[x], indptr[x + 1]):
         partner: Integer = np.int64(listed[cell])
-        if counts[cell] * partner_scales[partner] > merits[0]:
-            admit(merits, partners, counts[cell] * partner_scales[partner], partner)
-    end = 2 + len(neighbours) + _MOST_PARTNERS
-    voters, kinds = np.zeros(end + _MOST_LIKELIEST, np.int64), np.zeros(end + _MOST_LIKELIEST, np.int64)
-    says, wholes = np.zeros(end + _MOST_LIKELIEST), np.zeros(_VOTE_WIDTH)
-    voters[0], says[0], kinds[0] = x, 1.0, _OWN
-    voters[1], says[1], kinds[1] = head, 1.0 * (head != x), _VIA_HEAD
-    _fetch_vectors(codes, scales, partners)
-    for at in range(2, end):
-        partner = at - 2 - len(neighbours)
-        if partner < 0:
-            voter, times, kinds[at] = neighbours[at - 2], 1.0 * (neighbours[at - 2] >= 0), _NEIGHBOURS
-        else:
-            voter, times, kinds[at] = partners[partner], merits[partner] / partner_scales[partners[partner]], _PARTNERS
-        if times:
-            voters[at], says[at] = voter, max(_cosine(codes, scales, x, voter), 0.0) ** 2 * np.sqrt(times)
-            wholes[kinds[at]] += says[at]
-    for at in range(2, end):
-        says[at] /= wholes[kinds[at]] + (_PARTNER_DOUBT if kinds[at] == _PARTNERS else 1e-9)
-    return voters, says, kinds, end
+        merit = counts[cell] * partner_scales[partner]
+        if merit > merits[0]:
+            admit(merits, partners, merit, partner)
+    fetch_vectors(vectors, partners)
+    says = np.zeros(_MOST_PARTNERS)
+    for at in range(_MOST_PARTNERS):
+        if merits[at]:
+            times_listed = merits[at] / partner_scales[partners[at]]
+            says[at] = _say_by_likeness(vectors, x, partners[at]) * np.sqrt(times_listed)
+    _share_out(says, _PARTNER_DOUBT)
+    return Voters(partners, says, np.full(_MOST_PARTNERS, PARTNERS))
 
 
 @kernel
-def poll(
-    x: Integer, neighbours: Array, endings: Array, wanted: Array, most: Integer,
-    support: Table, coordination: Table, facts: tuple[Array, Array, Array, Array, Array], codes: Array, scales: Array,
-) -> tuple[Array, Array]:  # fmt: skip
-    """The `wanted` rows and then up to `most` of X's best candidates, and their PAIR_FEATURES.
-
-    A pair's features do not depend on what else is asked for.
-    """
-    totals, partner_scales, heads, is_name, name_shares = facts
-    head = heads[x] if heads[x] >= 0 else x
-    slots, rows = np.zeros(_SLOTS, np.int16), np.empty(_MOST_CANDIDATES, np.int64)
-    votes, rows[0] = np.empty((_MOST_CANDIDATES, _VOTE_WIDTH)), 0
-    voters, says, kinds, end = _choose_voters(x, head, neighbours, coordination, partner_scales, codes, scales)
-    votes[_place(slots, rows, votes, head), _SHARES] += _HEAD_SAY
-    for ending in endings:
-        votes[_place(slots, rows, votes, ending), _SHARES] += _ENDING_SAY
-    for at in range(2, 2 + len(neighbours)):
-        votes[_place(slots, rows, votes, voters[at]), _SHARES] += _NEIGHBOUR_SAY * (says[at] > 0)
-    _count_votes(voters, says, kinds, np.int64(0), end, support, totals, slots, rows, votes)
-    shares, likeliest = _leaders(rows, votes, x, np.int64(_MOST_LIKELIEST))
-    for at in range(_MOST_LIKELIEST):
-        voters[end + at], says[end + at], kinds[end + at] = likeliest[at], min(shares[at], 1.0), _CHAINED
-    _count_votes(voters, says, kinds, end, len(voters), support, totals, slots, rows, votes)
-    consensus = _blend(codes, scales, likeliest, shares)
-
-    shares, leaders = _leaders(rows, votes, x, most)
-    _fetch_vectors(codes, scales, leaders)
-    ys, features, found = np.zeros(len(wanted) + most, np.int64), np.empty((len(wanted) + most, _FEATURE_COUNT)), 0
-    for kind in range(_VOTE_WIDTH):
-        votes[0, kind] = 0
-    for at in range(len(ys)):
-        if at >= len(wanted) and not shares[at - len(wanted)]:
-            continue
-        y = wanted[at] if at < len(wanted) else leaders[at - len(wanted)]
-        place, is_head, is_ending = slots[_slot(slots, rows, y)], y == head and y != x and not is_name[y], False
-        for ending in endings:
-            is_ending |= ending == y and y != head and not is_name[y]
-        is_headed = is_head or (is_ending and head != x)
-        matches, cosine = _cell(*support, x, y), _cosine(codes, scales, x, y)
-        values = (
-            np.log1p(matches / _SLIGHT_MATCH),
-            np.log1p(_cell(*support, y, x) / _SLIGHT_MATCH),
-            np.log1p(_cell(*coordination, x, y) / (1 + matches / _SLIGHT_MATCH)),
-            np.log1p(votes[place, _NEIGHBOURS] / _SLIGHT_VOTE),
-            np.log1p(votes[place, _NEIGHBOUR_SHARES] / _SLIGHT_SHARE),
-            np.log1p(votes[place, _PARTNERS] / _SLIGHT_VOTE),
-            np.log1p(votes[place, _VIA_HEAD] / _SLIGHT_VOTE),
-            np.log1p(votes[place, _CHAINED] / _SLIGHT_VOTE),
-            np.log1p(votes[place, _SHARES] / _SLIGHT_SHARE),
-            cosine,
-            _along(consensus, codes, y) * scales[y],
-            np.log(name_shares[y] if is_name[x] else 1 - name_shares[y]),
-            1.0 * is_head,
-            1.0 * (heads[y] == x and y != x and not is_name[x]),
-            1.0 * is_ending,
-            1.0 * (is_headed and not is_name[x]),
-            is_head * np.log1p(totals[x] / (1 + matches / _SLIGHT_VOTE)) * max(1 - cosine / _HIGH_COSINE, 0.0),
-        )
-        for column in range(_FEATURE_COUNT):
-            features[found, column] = values[column]
-        ys[found] = y
-        found += 1
-    return ys[:found], features[:found]
+def _say_by_likeness(vectors: Vectors, x: Integer, voter: Integer) -> float:
+    return max(cosine_of_rows(vectors, x, voter), 0.0) ** 2
 
 
-@vector_kernel
-def _blend(codes: Array, scales: Array, rows: Array, weights: Array) -> Array:
-    """The weighted sum of some rows' vectors, at unit length."""
-    blend, squares = np.zeros(codes.shape[1], np.float32), np.float32(1e-12)
-    for at in range(len(rows)):
-        row, weight = rows[at], np.float32(weights[at] * scales[rows[at]])
-        for dimension in range(len(blend)):
-            blend[dimension] += weight * np.float32(codes[row, dimension])
-    for dimension in range(len(blend)):
-        squares += blend[dimension] * blend[dimension]
-    scale = np.float32(1 / np.sqrt(squares))
-    for dimension in range(len(blend)):
-        blend[dimension] *= scale
-    return blend
+@kernel
+def _share_out(says: Array, doubt: float) -> None:
+    """Scale the says in place so that they add up to 1, less the part that goes to the doubt."""
+    whole = says.sum() + doubt
+    for at in range(len(says)):
+        says[at] /= whole
 
 
-@vector_kernel
-def _along(vector: Array, codes: Array, row: Integer) -> float:
-    product = np.float32(0)
-    for dimension in range(len(vector)):
-        product += vector[dimension] * np.float32(codes[row, dimension])
-    return np.float64(product)
+@kernel
+def _count_votes(tally: Tally, voters: Voters, support: PairTable, support_totals: Array) -> None:
+    indptr, hypernyms, weights = support
+    votes = tally.votes
+    for voter in voters.rows:
+        prefetch(support_totals, voter)
+        prefetch(hypernyms, indptr[voter])
+        prefetch(weights, indptr[voter])
+    for at, voter in enumerate(voters.rows):
+        say, kind, whole = voters.says[at], voters.kinds[at], support_totals[voter] + 1
+        for cell in range(indptr[voter], indptr[voter + 1] if say else 0):
+            if weights[cell] > _LEAST_SHARE * whole:
+                share, place = weights[cell] / whole, _enrol(tally, np.int64(hypernyms[cell]))
+                votes[place, kind] += say * np.sqrt(share)
+                votes[place, ALL_SHARES] += say * share * _SAY_OF_KIND[kind]
+                votes[place, NEIGHBOUR_SHARES] += say * share * (kind == NEIGHBOURS)
+
+
+@kernel
+def _empty_tally() -> Tally:
+    return Tally(
+        rows=np.empty(_MOST_CANDIDATES, np.int64),
+        votes=np.empty((_MOST_CANDIDATES, _COLUMN_COUNT)),
+        count=np.zeros(1, np.int64),
+        slot_keys=np.zeros(2 * _MOST_CANDIDATES, np.uint64),
+        slot_places=np.empty(2 * _MOST_CANDIDATES, np.int16),
+    )
+
+
+@kernel
+def _enrol(tally: Tally, row: Integer) -> Integer:
+    """Return a row's place, and first make it a candidate if it is none. In a full tally, its votes go to nobody."""
+    rows, votes, count, slot_keys, slot_places = tally
+    key = _key_of(row)
+    slot = find_slot(slot_keys, key)
+    if not slot_keys[slot] and count[0] < _MOST_CANDIDATES - 1:
+        count[0] += 1
+        slot_keys[slot], slot_places[slot], rows[count[0]] = key, count[0], row
+        _clear_votes(votes, count[0])
+    return np.int64(slot_places[slot]) if slot_keys[slot] else _NOBODY
+
+
+@kernel
+def _key_of(row: Integer) -> np.uint64:
+    return np.uint64(row + 1) * _SCRAMBLE  # never 0, which marks a free slot
+
+
+@kernel
+def _clear_votes(votes: Array, place: Integer) -> None:
+    for column in range(_COLUMN_COUNT):
+        votes[place, column] = 0

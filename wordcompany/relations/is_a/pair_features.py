@@ -1,0 +1,130 @@
+"""What the corpus says of a word X and a possible hypernym Y, as the numbers that the is-a formulas weigh.
+
+To add a feature, give it a field in `PairFeatures` and a value in `poll`, list it in weights.json, and refit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordcompany.numeric.kernel import Array, Integer, kernel
+from wordcompany.relations.is_a.cosines import blend_rows, cosine_of_rows, cosine_with_blend, fetch_vectors
+from wordcompany.relations.is_a.tables import Tables, value_of_pair
+from wordcompany.relations.is_a.votes import (
+    ALL_SHARES,
+    CHAINED,
+    NEIGHBOUR_SHARES,
+    NEIGHBOURS,
+    PARTNERS,
+    VIA_HEAD,
+    Tally,
+    head_of,
+    hold_election,
+    leading_candidates,
+    place_of,
+)
+
+
+class PairFeatures(NamedTuple):
+    """The features of one pair. Amounts are logarithms, and a yes or no is 1 or 0."""
+
+    matches: float
+    """X's own matches for Y, each weighed by how often its kind is right."""
+    reversed: float
+    """Y's matches for X, weighed likewise."""
+    siblings: float
+    """How often X and Y are listed together, beyond their matches."""
+    neighbours: float
+    """The votes of X's nearest words."""
+    neighbour_shares: float
+    """Those votes as plain shares, which are high where the votes come from few."""
+    partners: float
+    """The votes of the words that X is listed with."""
+    via_head: float
+    """The vote of X's head word."""
+    chained: float
+    """The votes of X's likeliest hypernyms."""
+    all_shares: float
+    """The shares of all voters together, X among them."""
+    cosine: float
+    """The cosine of X and Y."""
+    consensus: float
+    """The cosine of Y with X's likeliest hypernyms together."""
+    name_fit: float
+    """The share of Y's hyponyms that are names, if X is one, and otherwise the share that are not."""
+    head: float
+    """Y is X's head word, and no name: Joseph Haydn is not a Haydn."""
+    head_reversed: float
+    """X is Y's head word, and no name."""
+    ending: float
+    """X otherwise ends in Y, as biochemistry does in chemistry."""
+    compositional: float
+    """X is a term and no name, and Y is its head or a shorter term with that head."""
+    overruled: float
+    """Y is X's head word, yet X is unlike it, and of X's many matches hardly any names Y."""
+
+
+PAIR_FEATURES = PairFeatures._fields
+_FEATURE_COUNT = len(PAIR_FEATURES)
+
+# These numbers are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
+_SLIGHT_MATCH, _SLIGHT_VOTE, _SLIGHT_SHARE = 0.1, 0.01, 0.003  # a smaller amount is as good as none
+_HIGH_COSINE = 0.7  # a term that is this like its head word is never overruled
+
+
+@kernel
+def poll(
+    x: Integer, neighbours: Array, endings: Array, wanted: Array, most: Integer, tables: Tables
+) -> tuple[Array, Array]:
+    """Return the `wanted` rows and then up to `most` of X's best candidates, and a row of features for each.
+
+    A pair's features do not depend on what else is asked for.
+    """
+    support, coordination, words, vectors = tables
+    tally, likeliest = hold_election(x, neighbours, endings, tables)
+    consensus, head = blend_rows(vectors, likeliest.rows, likeliest.says), head_of(words.heads, x)
+    ys = _rows_to_describe(tally, x, wanted, most)
+    fetch_vectors(vectors, ys)
+    features, votes, is_name = np.empty((len(ys), _FEATURE_COUNT)), tally.votes, words.is_name
+    for at, y in enumerate(ys):
+        place, matches, cosine = place_of(tally, y), value_of_pair(support, x, y), cosine_of_rows(vectors, x, y)
+        is_head = y == head and y != x and not is_name[y]
+        is_ending = y in endings and y != head and not is_name[y]
+        is_headed = is_head or (is_ending and head != x)
+        support_elsewhere = np.log1p(words.support_totals[x] / (1 + matches / _SLIGHT_VOTE))
+        unlikeness = max(1 - cosine / _HIGH_COSINE, 0.0)
+        pair = PairFeatures(
+            matches=np.log1p(matches / _SLIGHT_MATCH),
+            reversed=np.log1p(value_of_pair(support, y, x) / _SLIGHT_MATCH),
+            siblings=np.log1p(value_of_pair(coordination, x, y) / (1 + matches / _SLIGHT_MATCH)),
+            neighbours=np.log1p(votes[place, NEIGHBOURS] / _SLIGHT_VOTE),
+            neighbour_shares=np.log1p(votes[place, NEIGHBOUR_SHARES] / _SLIGHT_SHARE),
+            partners=np.log1p(votes[place, PARTNERS] / _SLIGHT_VOTE),
+            via_head=np.log1p(votes[place, VIA_HEAD] / _SLIGHT_VOTE),
+            chained=np.log1p(votes[place, CHAINED] / _SLIGHT_VOTE),
+            all_shares=np.log1p(votes[place, ALL_SHARES] / _SLIGHT_SHARE),
+            cosine=cosine,
+            consensus=cosine_with_blend(vectors, consensus, y),
+            name_fit=np.log(words.name_shares[y] if is_name[x] else 1 - words.name_shares[y]),
+            head=1.0 * is_head,
+            head_reversed=1.0 * (words.heads[y] == x and y != x and not is_name[x]),
+            ending=1.0 * is_ending,
+            compositional=1.0 * (is_headed and not is_name[x]),
+            overruled=is_head * support_elsewhere * unlikeness,
+        )
+        for column in range(_FEATURE_COUNT):
+            features[at, column] = pair[column]
+    return ys, features
+
+
+@kernel
+def _rows_to_describe(tally: Tally, x: Integer, wanted: Array, most: Integer) -> Array:
+    leaders, shares = leading_candidates(tally, x, most)
+    rows, count = np.empty(len(wanted) + most, np.int64), len(wanted)
+    for at in range(count):
+        rows[at] = wanted[at]
+    for at in range(most):
+        if shares[at]:
+            rows[count] = leaders[at]
+            count += 1
+    return rows[:count]
