@@ -18,7 +18,7 @@ from wordcompany.queries.overview import OverviewQueries
 from wordcompany.queries.senses import SenseQueries
 from wordcompany.queries.similarity import SimilarityQueries
 from wordcompany.queries.sketch import SketchQueries
-from wordcompany.queries.taxonomy import TaxonomyQueries
+from wordcompany.queries.taxonomy.query import TaxonomyQueries
 from wordcompany.queries.vectors import VectorQueries
 from wordcompany.queries.words import WordQueries
 from wordcompany.storage.model_file import ModelFile

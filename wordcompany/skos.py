@@ -3,7 +3,7 @@
 import json
 from urllib.parse import quote
 
-from wordcompany.queries.taxonomy import Link, Taxonomy
+from wordcompany.queries.taxonomy.results import Link, Taxonomy
 
 _SCHEME = "<urn:wordcompany:taxonomy>"
 _PREFIXES = {

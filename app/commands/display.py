@@ -16,7 +16,7 @@ from wordcompany.queries.key_terms import KeyTerms
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
 from wordcompany.queries.similarity import Similarity
-from wordcompany.queries.taxonomy import Taxonomy
+from wordcompany.queries.taxonomy.results import Taxonomy
 
 _BATCH_COLUMNS: dict[type[Result], list[str]] = {
     Neighbours: ["word", "neighbour_word", "score", "frequency"],

@@ -13,7 +13,7 @@ from wordcompany.queries.examples import Concordance, Line
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
 from wordcompany.queries.similarity import Similarity
-from wordcompany.queries.taxonomy import Taxonomy, TaxonomyLine
+from wordcompany.queries.taxonomy.results import Taxonomy, TaxonomyLine
 
 type Record = dict[str, Any]
 # Scripts read a batch's columns by position, so a new field goes last.

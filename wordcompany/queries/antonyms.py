@@ -16,14 +16,14 @@ from wordcompany.relations.opposition import Opposition
 from wordcompany.relations.pattern_counts import Match
 
 _NEIGHBOURS = 25  # as many as a model stores
-_LEAST_SCORE = 0.02
+_LEAST_SCORE = 0.02  # a judgement, not tuned
 _FITTED_LANGUAGE = "en"
 
 
 class Antonym(Result):
     word: str
     score: float
-    """From 0 to 1: the probability that a dictionary would give the two as opposites."""
+    """The probability that a dictionary would give the two as opposites."""
     similarity: float
     count: int
     """How often the two are coordinated. Words such as happy and unhappy may score well with none."""
@@ -55,13 +55,15 @@ class AntonymQueries(ModelBase):
         listed = best(scores, topn)
         listed = listed[scores[listed] >= min_score]
         note = None if self.settings.language == _FITTED_LANGUAGE else "Scores are calibrated for English only."
-        return Antonyms(**self._named(row, word), results=self._antonyms(row, rows[listed], scores[listed]), note=note)
+        return Antonyms(
+            **self._named(row, word), results=self._described_antonyms(row, rows[listed], scores[listed]), note=note
+        )
 
     @query("GET", "/antonymy", {"word1": "hot", "word2": "cold"}, topic="opposites")
     def antonymy(self, word1: Word, word2: Word) -> Antonym:
         """How likely the second word is an opposite of the first."""
         first, second = self.vocabulary.row(word1), np.array([self.vocabulary.row(word2)])
-        return self._antonyms(first, second, self.opposition.scores(first, second))[0]
+        return self._described_antonyms(first, second, self.opposition.scores(first, second))[0]
 
     @cached_property
     def opposition(self) -> Opposition:
@@ -70,12 +72,12 @@ class AntonymQueries(ModelBase):
         return Opposition(self.vocabulary, self.coordination, self.default_space, self.settings.language)
 
     def opposite_candidates(self, row: int) -> Array:
-        """The rows that `antonyms` scores."""
+        """Return the rows that `antonyms` scores."""
         space = self.default_space
         neighbours, _ = space.nearest(space.probe(row), _NEIGHBOURS, self._candidates())
         return self.opposition.candidates(row, neighbours)
 
-    def _antonyms(self, row: int, others: Array, scores: Array) -> list[Antonym]:
+    def _described_antonyms(self, row: int, others: Array, scores: Array) -> list[Antonym]:
         cosines = self.default_space.scores(self.default_space.vector(row), others)
         results = []
         for other, score, cosine in zip(others.tolist(), scores.tolist(), cosines.tolist(), strict=True):

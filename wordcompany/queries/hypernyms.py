@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -15,17 +15,16 @@ from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.queries.base import ModelBase, model_part
 from wordcompany.relations.is_a import weights
 from wordcompany.relations.is_a.evidence import NO_ROWS, Evidence
-from wordcompany.relations.is_a.judge import BY_HEAD, FAINT, Basis, Judge, Links
+from wordcompany.relations.is_a.judge import FAINT, Basis, Judge, Links
+from wordcompany.relations.is_a.stand_ins import StandIn, find_stand_in, has_contexts
 from wordcompany.relations.pattern_counts import Match
 from wordcompany.spaces.dense import DenseSpace
 from wordcompany.storage.members.patterns import SUPPORT, SUPPORT_IS_ESTIMATED
-from wordcompany.text.word_classes import NOUNS, WordClass
 
+# The numbers in this file are judgements, not tuned.
 LISTED = 0.5
 LISTED_IF_SMALL = 0.3  # where one sentence may be all that the corpus has to say
 SMALL_CORPUS = 300_000  # words. With fewer, likeness says little, and the matches have to speak for themselves
-# The scores of links that rest on a term's wording alone, where the model lacks the term.
-BY_COMPOUND, _BY_PART_OF_NAME = 0.45, 0.3
 Threshold = Annotated[
     Annotated[float, Field(ge=0, le=1)] | None,
     Field(description="Leave out less likely links. By default 0.5; in a small corpus, 0.3 for the best with a match."),
@@ -57,36 +56,30 @@ class RelatedTerms(WordResult):
     note: str | None = None
 
 
-class StandIn(NamedTuple):
-    """The row that answers for a term that has none."""
-
-    row: int
-    sureness: float
-    is_hypernym: bool
-    """A breast cancer is a cancer, but Joseph Haydn is not a Haydn."""
-
-
 class HypernymQueries(ModelBase):
     @query("GET", "/hypernyms", {"word": "cat"}, topic="hypernyms", cost="lookup", topn="k")
     def hypernyms(self, word: Word, topn: ResultCount = 10, threshold: Threshold = None) -> RelatedTerms:
         """A word's likely broader terms. A phrase that the model lacks gets those of its head word."""
         row = self.vocabulary.find(word)
-        stand_in = self._stand_in(word) if row < 0 and " " in word.strip() else None
-        row = stand_in.row if stand_in else row if self._is_usable(row) else self.vocabulary.row(word)
+        stand_in = find_stand_in(word, self.judge.evidence) if row < 0 and " " in word.strip() else None
+        if stand_in:
+            row = stand_in.row
+        elif not has_contexts(self.vocabulary, row):
+            row = self.vocabulary.row(word)  # raises the error that says what is wrong with the word
         links = self.weigh_hypernyms(row, topn)
         if stand_in:
-            return self._inherited(word, stand_in, links, topn, threshold)
-        return self._related(self._named(row, word), links, links.ys, topn, threshold)
+            return self._inherited_hypernyms(word, stand_in, links, topn, threshold)
+        return self._related_terms(self._named(row, word), links, links.ys, topn, threshold)
 
     @query("GET", "/hyponyms", {"word": "animal"}, topic="hypernyms", topn="k")
     def hyponyms(self, word: Word, topn: ResultCount = 10, threshold: Threshold = None) -> RelatedTerms:
         """A word's likely narrower terms."""
         row = self.vocabulary.row(word)
         evidence, most = self.judge.evidence, max(2 * topn, _NARROWER_CANDIDATES)
-        named, support = evidence.reversed_support.row(row)
-        named = named[best(support / np.sqrt(evidence.as_x[named] + 1), most)]
+        matched, support = evidence.reversed_support.row(row)
+        matched = matched[best(support / np.sqrt(evidence.support_totals[matched] + 1), most)]
         headed = np.flatnonzero(self.vocabulary.heads == row)[: topn + 1]
-        narrower = np.unique(np.concatenate([named, headed, self._candidates_without_patterns(row)]))
+        narrower = np.unique(np.concatenate([matched, headed, self._candidates_without_patterns(row)]))
         narrower = narrower[narrower != row]
         links = self.judge.between(narrower, np.full(len(narrower), row))
         # "Small animal" and "large animal" are the surest of all, and would fill the list.
@@ -94,10 +87,10 @@ class HypernymQueries(ModelBase):
         room = max(topn // 3, topn - int(np.sum(links.scores[~is_headed] >= max(threshold or 0, LISTED))))
         kept = np.flatnonzero(is_headed)[best(links.scores[is_headed], room)] if room else NO_ROWS
         links = links.take(np.append(np.flatnonzero(~is_headed), kept))
-        return self._related(self._named(row, word), links, links.xs, topn, threshold)
+        return self._related_terms(self._named(row, word), links, links.xs, topn, threshold)
 
     def weigh_hypernyms(self, row: int, topn: int = 0) -> Links:
-        """The candidates of /hypernyms, which are also what its formula is fitted on."""
+        """Return the candidates of /hypernyms, which are also what its formula is fitted on."""
         return self.judge.above(row, self._candidates_without_patterns(row), max(topn, _CANDIDATES))
 
     @model_part
@@ -131,22 +124,11 @@ class HypernymQueries(ModelBase):
         )
         return Judge(evidence, formulas, self.sparse.likeness if not dense and "cosine" in formulas.link else None)
 
-    def _is_usable(self, row: int) -> bool:
-        return row >= 0 and bool(self.vocabulary.totals[row])
-
-    def _stand_in(self, term: str) -> StandIn | None:
-        """The longest head that has a row. Of a name, any part that is a name will do."""
-        vocabulary, phrases = self.vocabulary, self.judge.evidence.head_phrases(" ".join(term.split()))
-        for row in map(vocabulary.find, phrases):
-            if self._is_usable(row) and vocabulary.classes[row] in (*NOUNS, WordClass.NONE, WordClass.PARTICIPLE):
-                return StandIn(row, _BY_PART_OF_NAME, False) if vocabulary.is_name[row] else StandIn(row, BY_HEAD, True)
-        return None
-
-    def _inherited(
+    def _inherited_hypernyms(
         self, term: str, stand_in: StandIn, links: Links, topn: int, threshold: float | None
     ) -> RelatedTerms:
         links = links._replace(scores=links.scores * stand_in.sureness)
-        answer = self._related({"word": " ".join(term.split())}, links, links.ys, topn, threshold)
+        answer = self._related_terms({"word": " ".join(term.split())}, links, links.ys, topn, threshold)
         head, frequency = self.vocabulary.words[stand_in.row], self.vocabulary.frequencies[stand_in.row]
         if stand_in.is_hypernym and stand_in.sureness >= (threshold or 0):
             first = RelatedTerm(word=head, score=stand_in.sureness, frequency=frequency, basis="head word", evidence=[])
@@ -171,7 +153,7 @@ class HypernymQueries(ModelBase):
 
     @cached_property
     def _calibration(self) -> dict[str, Any]:
-        """The fields `calibrated` and `note`."""
+        """Return the fields `calibrated` and `note` of an answer."""
         note: str | None
         if not self.is_a.present:
             note = _NO_PATTERNS
@@ -181,8 +163,8 @@ class HypernymQueries(ModelBase):
             note = None if SUPPORT_IS_ESTIMATED not in self.file and self.vocabulary.classes.any() else _NOT_TAGGED
         return {"calibrated": not note, "note": note}
 
-    def _likely(self, links: Links, threshold: float | None) -> list[int]:
-        """The places of the links to list, which are settled here."""
+    def _places_to_list(self, links: Links, threshold: float | None) -> list[int]:
+        """Settle the links, and return the places of those to list."""
         is_lenient = threshold is None and self.judge.evidence.is_small
         least = LISTED if threshold is None else threshold
         self.judge.settle(links, LISTED_IF_SMALL if is_lenient else max(least, FAINT))
@@ -192,11 +174,11 @@ class HypernymQueries(ModelBase):
             return [surest] if links.basis(surest) == "patterns" else []
         return likely
 
-    def _related(
+    def _related_terms(
         self, named: dict[str, Any], links: Links, others: Array, topn: int, threshold: float | None
     ) -> RelatedTerms:
         vocabulary = self.vocabulary
-        likely = self._likely(links, threshold)
+        likely = self._places_to_list(links, threshold)
         found = {int(others[place]): place for place in likely if vocabulary.totals[others[place]]}
         results = [
             {

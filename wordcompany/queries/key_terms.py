@@ -31,14 +31,14 @@ _BY_FORM = ", so terms are ranked by frequency and form. Name another model as t
 
 class KeyTerm(Result):
     term: str
-    """Its commonest spelling in the text."""
+    """The commonest spelling of the term in the text."""
     word: str
     score: float
-    """From 0 to 1: how much it belongs to this corpus."""
+    """How much the term belongs to this corpus, from 0 to 1."""
     frequency: int
     per_million: float
     reference_per_million: float | None
-    """0 if the reference lacks it, and null if there is no reference."""
+    """The term's rate in the reference. It is 0 if the reference lacks it, and null if there is no reference."""
     kl_divergence: float
     aliases: list[str]
     """Abbreviations that the text defines, or their long forms, and variant spellings that are used alike."""
@@ -57,7 +57,7 @@ class _Ranking(NamedTuple):
     rows: Array
     scores: Array
     reference_rates: Array | None
-    """By row."""
+    """The rate per million in the reference, for each row of the model."""
     is_by_form: bool
 
 
@@ -97,7 +97,7 @@ class KeyTermQueries(WordingQueries):
         )
 
     def aliases(self, row: int) -> list[str]:
-        """The other names of a word or term, as the text spells them."""
+        """Return the other names of a word or term, as the text spells them."""
         found, words = dict.fromkeys(self._abbreviations.get(row, ())), self.vocabulary.bare_words
         others = [other for other in self._variant_groups.get(row, ()) if words[other].lower() != words[row].lower()]
         deviations = np.sinh(self.default_space.likeness(row, np.array(others))).tolist() if others else []
@@ -107,7 +107,7 @@ class KeyTermQueries(WordingQueries):
         return list(found)
 
     def term_features(self, reference: Reference | None) -> tuple[Array, dict[str, Array]]:
-        """The rows that may be key terms, and what `termhood` knows of them."""
+        """Return the rows that may be key terms, and what `termhood` knows of them."""
         checkpoint()
         vocabulary, ratios = self.vocabulary, None
         if reference:
@@ -136,7 +136,7 @@ class KeyTermQueries(WordingQueries):
             aliases=self.aliases(row),
         )
 
-    def _rank(self, reference: Reference | None) -> _Ranking:
+    def _rank_terms(self, reference: Reference | None) -> _Ranking:
         rows, features = self.term_features(reference)
         is_by_form = "special" not in features
         odds = logistic.log_odds(termhood.WITHOUT_REFERENCE if is_by_form else termhood.AGAINST_REFERENCE, features)
@@ -146,14 +146,14 @@ class KeyTermQueries(WordingQueries):
 
     @cached_property
     def _general_ranking(self) -> _Ranking:
-        return self._rank(general_reference(self.settings.language))
+        return self._rank_terms(general_reference(self.settings.language))
 
     def _ranking_against(self, other: ModelBase) -> _Ranking:
         if not isinstance(other, ModelBase):
             raise InvalidQueryError("reference: give a Model, or the path of one")
         if other not in self._rankings:
             checkpoint()
-            self._rankings[other] = self._rank(Reference.of(other.vocabulary, other.file.metadata.corpus.tokens))
+            self._rankings[other] = self._rank_terms(Reference.of(other.vocabulary, other.file.metadata.corpus.tokens))
         return self._rankings[other]
 
     @cached_property

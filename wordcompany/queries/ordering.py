@@ -17,20 +17,20 @@ if TYPE_CHECKING:
     Method = str
 else:
     Method = Literal[tuple(ORDER_MEASURES)]
-_TIE = 1e-12
+_TIE = 1e-12  # scores that differ by less than this share differ by rounding alone
 
 
 class Verdict(Result):
     hypernym: str | None
-    """Null on a tie."""
+    """The broader word. It is null on a tie."""
     hyponym: str | None
     scores: dict[str, float]
-    """By word. The higher score marks the hyponym."""
+    """Each word's score. The higher score marks the hyponym."""
 
 
 class Ordering(Result):
     hypernym: str | None
-    """Null on a tie."""
+    """The broader word. It is null on a tie."""
     hyponym: str | None
     method: str
     confidence: float
@@ -63,6 +63,7 @@ class OrderingQueries(HypernymQueries):
         return answer_in_groups(Batch[Ordering], items, look_up, lambda rows: self._orderings(rows, method))
 
     def _pair_rows(self, first: str, second: str) -> list[int]:
+        """Return the rows of two words in order, so that the answer cannot depend on which was given first."""
         return sorted((self.vocabulary.row(first), self.vocabulary.row(second)))
 
     @cached_property
@@ -72,6 +73,7 @@ class OrderingQueries(HypernymQueries):
         return Distributions(self.counts, self.weights, *totals, *content)
 
     def _orderings(self, pairs: list[list[int]], method: str) -> list[Fields]:
+        """Return the fields of an `Ordering` for each pair of rows."""
         rows = np.array(pairs, np.int64).reshape(-1, 2)
         links = self.judge.either_way(*rows.T)
         directions = np.where(links.xs == rows[:, 0], links.directions, -links.directions)
@@ -86,12 +88,12 @@ class OrderingQueries(HypernymQueries):
 
         answers = []
         columns = pairs, scores.tolist(), leads.tolist(), related.tolist(), link_scores.tolist(), evidence
-        for pair, own_scores, own_leads, is_a, score, (forward, backward) in zip(*columns, strict=True):
+        for pair, pair_scores, pair_leads, is_a, score, (forward, backward) in zip(*columns, strict=True):
             first, second = (self.vocabulary.words[row] for row in pair)
             orders = {1: (first, second), -1: (second, first), 0: (None, None)}
             measures: dict[str, Fields] = {
                 name: {"hyponym": orders[lead][0], "hypernym": orders[lead][1], "scores": {first: one, second: other}}
-                for name, (one, other), lead in zip(ORDER_MEASURES, own_scores, own_leads, strict=True)
+                for name, (one, other), lead in zip(ORDER_MEASURES, pair_scores, pair_leads, strict=True)
             }
             hyponym, combined = measures[method]["hyponym"], measures["combined"]
             if hyponym and hyponym != combined["hyponym"]:

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,9 +18,7 @@ from wordcompany.spaces.base import Space
 from wordcompany.storage.members.words import STOP_WORD
 
 Fields = dict[str, Any]
-"""Of a result. One validation of plain data is quicker than making each entry by itself."""
-Item = TypeVar("Item")
-Known = TypeVar("Known")
+"""The fields of a result, as plain data. Validating many at once is quicker than making each result by itself."""
 _ITEMS_AT_ONCE = 64
 
 
@@ -40,7 +38,7 @@ class WordingQueries(ModelBase):
         return Wording(self.vocabulary.words[row], [row])
 
     def _parts_of(self, space: Space, words: list[str]) -> list[int]:
-        """The longest terms in a phrase and its other words, less stop words. Nothing, if a word is unknown."""
+        """Return the rows of a phrase's longest terms and other content words, or none if a word is unknown."""
         checkpoint()
         rows: list[int] = []
         while 0 < len(words) <= limits.MAX_PHRASE_WORDS:
@@ -56,7 +54,7 @@ class WordingQueries(ModelBase):
 
     @cached_property
     def _is_stop_word(self) -> Array:
-        """Such a word is frequent enough to be a context in a window, and is none."""
+        """Mark the stop words: those that are frequent enough to be contexts in a window, and are none."""
         last_context = self.context_rows.max() if self.settings.context_type == "window" else 0
         is_stop = (np.arange(self.file.word_count) < last_context) & ~self.vocabulary.is_term
         is_stop[self.context_rows[self.context_rows >= 0]] = False
@@ -68,7 +66,7 @@ class WordingQueries(ModelBase):
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Answers hold no cycles, and searching them for some would take as long as making them."""
+    """Pause the garbage collector. Answers hold no cycles, and a search for some takes as long as making them."""
     was_running = gc.isenabled()
     gc.disable()
     try:
@@ -85,7 +83,7 @@ def answer_in_groups[Item, Known, Answer: Result](
     look_up: Callable[[Item], Known],
     answer: Callable[[list[Known]], list[Fields]],
 ) -> Batch[Answer]:
-    """An unknown word fails its own item only."""
+    """Look up each item, and answer the known ones a group at a time. An unknown word fails its own item only."""
     whole = batch(results=[])
     for first in range(0, len(items), _ITEMS_AT_ONCE):
         checkpoint()

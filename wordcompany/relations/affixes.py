@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-_SHORTEST_STEM = 3
+_SHORTEST_STEM = 3  # letters. It is a judgement, not tuned
 
 
 class Affix(IntEnum):
+    """How surely an affix reverses a word's meaning."""
+
     NONE = 0
     NEGATING = 1
     """It nearly always negates, as in unhappy."""
@@ -16,11 +18,11 @@ class Affix(IntEnum):
     DOUBTFUL = 3
     """It seldom makes an opposite that a dictionary would list."""
     OPPOSED = 4
-    """One of two that stand against each other, as in import and export."""
+    """It is one of two that stand against each other, as in import and export."""
 
 
 class _Rules(NamedTuple):
-    """Prefixes, and pairs of prefixes or of suffixes with a slash between them."""
+    """One language's affixes. Each field lists prefixes, or pairs of affixes with a slash between them."""
 
     negating: str = ""
     ambiguous: str = ""
@@ -58,6 +60,8 @@ _RULES = {
 
 
 class Affixes:
+    """Finds the words of a vocabulary that differ by one of its language's affixes."""
+
     def __init__(self, rows: Mapping[str, int], language: str, tagged: bool) -> None:
         rules = _RULES.get(language, _Rules())
         self._rows, self._tag_length = rows, len("_n") * tagged
@@ -72,7 +76,7 @@ class Affixes:
         self._endings = list(_swaps(rules.negating_endings))
 
     def reversals(self, word: str) -> dict[int, Affix]:
-        """The rows of the words that an affix makes of this one, or it of them."""
+        """Return the rows of the words that an affix makes of this one, or it of them."""
         end = len(word) - self._tag_length
         bare, tag = word[:end], word[end:]
         made = [
@@ -88,7 +92,7 @@ class Affixes:
         return {self._rows[other]: kind for other, kind in made if other in self._rows}
 
     def negations(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """The rows of those of some words that seem to be a negated stem, each with the row of that stem."""
+        """Yield the row of each word that seems to be a negated stem, with the row of that stem."""
         for word in words:
             for prefix in self._negating if word.startswith(self._negating) else ():
                 stem = word.removeprefix(prefix)
@@ -97,7 +101,7 @@ class Affixes:
 
 
 def _swaps(listed: str) -> Iterator[tuple[str, str]]:
-    """Both ways round. A lone affix swaps with nothing."""
+    """Yield each pair of affixes both ways round. A lone affix is paired with the empty string."""
     for item in listed.split():
         first, _, second = item.partition("/")
         yield from ((first, second), (second, first))

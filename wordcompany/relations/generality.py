@@ -15,7 +15,7 @@ from wordcompany.numeric.logistic import probability
 from wordcompany.numeric.ranking import admit
 from wordcompany.storage.stored_table import LARGEST_BYTE, StoredTable
 
-_SLQS_CONTEXTS = 50
+_SLQS_CONTEXTS = 50  # as in Santus and others (2014)
 _NO_ENTROPY = 1e-9
 _SMALL_LOGS = np.log(np.arange(LARGEST_BYTE).clip(1))
 
@@ -27,7 +27,7 @@ class Distributions(NamedTuple):
     weights: StoredTable
     word_totals: Array
     context_logs: Array
-    """ln(N / n(c))."""
+    """For each context c, this is ln(N / n(c))."""
     context_entropies: Array
     kl_divergence: Array
     self_information: Array
@@ -50,33 +50,33 @@ class Pairs:
 
 
 def kl(pairs: Pairs) -> Array:
-    """The KL divergence of p(c|t) from p(c) (Herbelot and Ganesalingam 2013)."""
+    """Return the KL divergence of p(c|t) from p(c) (Herbelot and Ganesalingam 2013)."""
     return np.asarray(pairs.tables.kl_divergence[pairs.rows])
 
 
 def self_information(pairs: Pairs) -> Array:
-    """-ln(n(t) / N)."""
+    """Return -ln(n(t) / N)."""
     return np.asarray(pairs.tables.self_information[pairs.rows])
 
 
 def weeds_precision(pairs: Pairs) -> Array:
-    """The share of a word's weight that lies on contexts of the other (Weeds and Weir 2003)."""
+    """Return the share of a word's weight that lies on contexts of the other (Weeds and Weir 2003)."""
     return np.asarray(pairs.inclusion[0])
 
 
 def clarke_de(pairs: Pairs) -> Array:
-    """sum min(a, b) / sum a (Clarke 2009)."""
+    """Return sum min(a, b) / sum a (Clarke 2009)."""
     return np.asarray(pairs.inclusion[1])
 
 
 def inv_cl(pairs: Pairs) -> Array:
-    """sqrt(clarke_de(a, b) (1 - clarke_de(b, a))) (Lenci and Benotto 2012)."""
+    """Return sqrt(clarke_de(a, b) (1 - clarke_de(b, a))) (Lenci and Benotto 2012)."""
     included = clarke_de(pairs)
     return np.asarray(np.sqrt(included * np.maximum(1 - included[:, ::-1], 0)))
 
 
 def slqs(pairs: Pairs) -> Array:
-    """1 - E(a) / E(b), where E is the median entropy of a word's top contexts by LMI (Santus and others 2014)."""
+    """Return 1 - E(a) / E(b), where E is the median entropy of a word's top contexts (Santus and others 2014)."""
     tables, counts = pairs.tables, pairs.tables.counts
     rows = pairs.rows.ravel()
     table = counts.indptr, counts.indices, *counts.packed.arrays
@@ -85,18 +85,18 @@ def slqs(pairs: Pairs) -> Array:
         -np.log(tables.word_totals[rows]),
     )
     medians = _median_entropies(*table, rows, first_large, word_logs, tables.context_logs, tables.context_entropies)
-    own = medians.reshape(-1, 2)
-    others, have_entropy = own[:, ::-1], own.min(axis=1, keepdims=True) > _NO_ENTROPY
-    return np.where(have_entropy, 1 - own / np.maximum(others, _NO_ENTROPY), others - own)
+    entropies = medians.reshape(-1, 2)
+    others, have_entropy = entropies[:, ::-1], entropies.min(axis=1, keepdims=True) > _NO_ENTROPY
+    return np.where(have_entropy, 1 - entropies / np.maximum(others, _NO_ENTROPY), others - entropies)
 
 
 def patterns(pairs: Pairs) -> Array:
-    """How often a pattern names the word as a kind of the other (Hearst 1992)."""
+    """Return how often a pattern names the word as a kind of the other (Hearst 1992)."""
     return pairs.matches
 
 
 def combined(pairs: Pairs) -> Array:
-    """The probability of being the narrower word, from the formula of direction in is_a/weights.py."""
+    """Return the probability of being the narrower word, from the formula of direction in is_a/weights.json."""
     return probability(np.outer(pairs.directions, (1, -1)))
 
 
@@ -114,22 +114,22 @@ ORDER_MEASURES: dict[str, Callable[[Pairs], Array]] = {
 
 @vector_kernel
 def _inclusion(indptr: Array, columns: Array, weights: Array, width: int, pairs: Array) -> Array:
-    """Each word's share of positive weight on shared contexts, and then its share that the other word matches."""
-    shares, firsts = np.empty((2, len(pairs), 2)), np.zeros(width, np.float32)
+    """Return each word's share of positive weight on shared contexts, and then the share that the other matches."""
+    shares, first_weights = np.empty((2, len(pairs), 2)), np.zeros(width, np.float32)
     for pair in range(len(pairs)):
         first, second = pairs[pair, 0], pairs[pair, 1]
         first_total = second_total = first_shared = second_shared = matched = 0.0
         for cell in range(np.uint64(indptr[first]), np.uint64(indptr[first + 1])):
-            weight = firsts[np.uint32(columns[cell])] = max(weights[cell], np.float32(0))
+            weight = first_weights[np.uint32(columns[cell])] = max(weights[cell], np.float32(0))
             first_total += float(weight)
         for cell in range(np.uint64(indptr[second]), np.uint64(indptr[second + 1])):
-            a, b = np.float64(firsts[np.uint32(columns[cell])]), np.float64(max(weights[cell], np.float32(0)))
+            a, b = np.float64(first_weights[np.uint32(columns[cell])]), np.float64(max(weights[cell], np.float32(0)))
             second_total += b
             first_shared += a * (b > 0)
             second_shared += b * (a > 0)
             matched += min(a, b)
         for cell in range(np.uint64(indptr[first]), np.uint64(indptr[first + 1])):
-            firsts[np.uint32(columns[cell])] = 0
+            first_weights[np.uint32(columns[cell])] = 0
         first_total, second_total = max(first_total, 1e-100), max(second_total, 1e-100)
         shares[0, pair, 0], shares[0, pair, 1] = first_shared / first_total, second_shared / second_total
         shares[1, pair, 0], shares[1, pair, 1] = matched / first_total, matched / second_total
@@ -141,7 +141,10 @@ def _median_entropies(
     indptr: Array, columns: Array, small: Array, large_cells: Array, large: Array,
     rows: Array, first_large: Array, word_logs: Array, context_logs: Array, entropies: Array,
 ) -> Array:  # fmt: skip
-    """LMI is count x (ln count + word's log + context's log), and the logs of small counts are tabled."""
+    """Return for each row the median entropy of its top contexts by local mutual information (LMI).
+
+    LMI is count x (ln count + word's log + context's log), and the logs of small counts are tabled.
+    """
     medians = np.zeros(len(rows))
     merits, top, ordered = np.empty(_SLQS_CONTEXTS), np.empty(_SLQS_CONTEXTS, np.int64), np.empty(_SLQS_CONTEXTS)
     for at, row in enumerate(rows):

@@ -4,11 +4,11 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array
 
-_STANDS_FOR_NONE = 0.5
+_STANDS_FOR_NONE = 0.5  # the usual convention, not tuned
 
 
 def signed_log_likelihood(counts: Array, sizes: Array) -> Array:
-    """G2 = 2 sum O ln(O / E), for each column of two rows of counts from samples of two `sizes`.
+    """Return G2 = 2 sum O ln(O / E), for each column of two rows of counts from samples of two `sizes`.
 
     It is negative where the second sample has the higher rate.
     """
@@ -19,6 +19,6 @@ def signed_log_likelihood(counts: Array, sizes: Array) -> Array:
 
 
 def log_ratio(counts: Array, sizes: Array) -> Array:
-    """log2 of the first sample's rate over the second's. A count of 0 is taken as a half."""
+    """Return log2 of the first sample's rate over the second's. A count of 0 is taken as a half."""
     first, second = np.maximum(counts, _STANDS_FOR_NONE) / sizes[:, None]
     return np.asarray(np.log2(first / second))

@@ -20,6 +20,7 @@ from wordcompany.text.word_classes import WordClass, among
 WEIGHTS_FILE = Path(__file__).with_name("opposition.json")  # written by benchmarks/fit_opposites.py
 WEIGHTS: logistic.Weights = logistic.load_weights(WEIGHTS_FILE, "opposites")
 
+# The numbers below are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
 _PARTNERS = 40  # the coordination partners that are candidates
 _FRAMED, _ALTERNATIVE, _JOINED, _LISTED = range(4)  # from X to Y; X or Y; X and Y; X, Y
 _CONTRAST = np.array([2.5, 1.5, 0.3, 0])  # what a match of each kind counts for
@@ -37,13 +38,15 @@ _CLASSES = {
 
 
 class Opposition:
+    """Finds and scores the possible opposites of a model's words."""
+
     def __init__(self, vocabulary: Vocabulary, coordination: PatternCounts, space: Space, language: str) -> None:
         self._vocabulary, self._coordination, self._space = vocabulary, coordination, space
         self._affixes = Affixes(vocabulary.rows, language, vocabulary.tagged)
-        self._kinds = np.array([_kind(pattern) for pattern in coordination.patterns])
+        self._kinds = np.array([_kind_of_pattern(pattern) for pattern in coordination.patterns])
 
     def candidates(self, row: int, neighbours: Array) -> Array:
-        """The word's coordination partners, its neighbours and what affixes make of it; terms only for a term."""
+        """Return the word's partners, its neighbours and what affixes make of it. Only a term gets terms."""
         partners, counts = self._coordination.pairs.row(row)
         partners = partners[best(counts / np.sqrt(self._coordination.as_x[partners] + 1), _PARTNERS)]
         affixed = np.fromiter(self._affixes.reversals(self._vocabulary.words[row]), np.int64)
@@ -54,12 +57,12 @@ class Opposition:
         return np.asarray(rows if is_term[row] else rows[~is_term[rows]])
 
     def scores(self, row: int, others: Array) -> Array:
-        """The probability that each is an opposite of the word. A name has none, and no word is its own."""
+        """Return the probability that each is an opposite of the word. A name has none, and no word is its own."""
         possible = ~self._vocabulary.is_name[others] & ~self._vocabulary.is_name[row] & (others != row)
         return np.asarray(possible * logistic.probability(logistic.log_odds(WEIGHTS, self.features(row, others))))
 
     def features(self, row: int, others: Array) -> dict[str, Array]:
-        """Each is the same with the two words swapped."""
+        """Return the features of the word with each other word. None changes if the two are swapped."""
         frequencies = np.log(self._vocabulary.frequencies[np.append(row, others)])
         gap = abs(frequencies[0] - frequencies[1:])
         reversals = self._affixes.reversals(self._vocabulary.words[row])
@@ -104,8 +107,9 @@ class Opposition:
         }
 
     def _from_spelling(self, row: int, others: Array, affixed: Array) -> dict[str, Array]:
-        """Opposites tend to end alike (upland, lowland), while words that begin alike are of one family.
+        """Return the features that compare the letters of two words.
 
+        Opposites tend to end alike (upland, lowland), while words that begin alike are of one family.
         A short word may be part of a longer one by chance.
         """
         word, words = self._vocabulary.bare(row), [self._vocabulary.bare(other) for other in others.tolist()]
@@ -117,7 +121,7 @@ class Opposition:
         }
 
     def _from_classes(self, row: int, others: Array) -> dict[str, Array]:
-        """Whether a word is a term counts as part of its class. In a model without classes, all these are 0."""
+        """Return which class two words share. Being a term is part of the class. Without classes, all are 0."""
         rows = np.append(row, others)
         classes, is_term = self._vocabulary.classes[rows], self._vocabulary.is_term[rows]
         alike = {}
@@ -128,10 +132,11 @@ class Opposition:
         return alike | {"classes_differ": is_known[0] & is_known[1:] & ~np.any(list(alike.values()), axis=0)}
 
     def _from_negations(self, row: int, others: Array) -> tuple[Array, Array]:
-        """The corpus's pairs such as expensive and inexpensive show on which side a word such as cheap stands.
+        """Return the features `polarity` and `analogy`.
 
-        The first measure is how far two words take opposite sides over all such pairs. The second is how well they
-        match the two ends of one pair, less how well they both match one end.
+        The corpus's pairs such as expensive and inexpensive show on which side a word such as cheap stands.
+        Polarity is how far two words take opposite sides over all such pairs. Analogy is how well they match the two
+        ends of one pair, less how well they both match one end.
         """
         space, rows = self._space, np.append(row, others)
         if not isinstance(space, DenseSpace):
@@ -147,7 +152,7 @@ class Opposition:
 
     @cached_property
     def _negations(self) -> tuple[Array, Array]:
-        """The codes and the scales of negated words and of their stems, with a column for each pair."""
+        """Return the codes and the scales of negated words and of their stems, with a column for each pair."""
         vocabulary, space = self._vocabulary, self._space
         assert isinstance(space, DenseSpace)
         common = vocabulary.words[: np.count_nonzero(vocabulary.frequencies >= _NEGATION_FREQUENCY)]
@@ -169,8 +174,8 @@ class Opposition:
         return SparseSpace(roots, np.sqrt(self._coordination.as_x), self._space.candidates)
 
 
-def _kind(pattern: str) -> int:
-    """Framed patterns open with a word of their own, as "from X to X" does."""
+def _kind_of_pattern(pattern: str) -> int:
+    """Return a coordination pattern's kind. A framed one opens with a word of its own, as "from X to X" does."""
     words = {word for item in pattern.split() for word in item.rstrip("?").split("|")}
     if not pattern.startswith("X"):
         return _FRAMED

@@ -15,6 +15,8 @@ SHIPPED = Path(__file__).with_name("general")
 
 
 class Reference(NamedTuple):
+    """The frequencies of another corpus, found by hash."""
+
     hashes: Array
     """The low halves of the hashes of words, terms and their forms, in order."""
     frequencies: Array
@@ -22,18 +24,21 @@ class Reference(NamedTuple):
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, tokens: int) -> Reference:
-        """A word counts in all its cases and parts of speech, and as a form for all that it may stand for."""
+        """Make a reference from a model's vocabulary.
+
+        A word counts in all its cases and parts of speech, and as a form for all that it may stand for.
+        """
         words, form_hashes, form_rows = vocabulary.bare_words, *vocabulary.forms()
-        groups = [_summed(hashes, vocabulary.frequencies) for hashes in _folded_and_exact(words)]
-        groups.append(_summed(form_hashes, vocabulary.frequencies[form_rows]))
+        groups = [_sum_by_hash(hashes, vocabulary.frequencies) for hashes in _folded_and_exact_hashes(words)]
+        groups.append(_sum_by_hash(form_hashes, vocabulary.frequencies[form_rows]))
         hashes, frequencies = map(np.concatenate, zip(*groups, strict=True))
         order = np.argsort(-frequencies, kind="stable")
         hashes, firsts = np.unique(hashes[order], return_index=True)
         return cls(hashes, frequencies[order[firsts]], tokens)
 
     def frequencies_of(self, words: Sequence[str]) -> Array:
-        """0 for what the reference lacks. A name that it has only in lower case is taken to be that word."""
-        hashes = np.array(_folded_and_exact(words)).astype(np.uint32)
+        """Return each word's frequency, or 0. A name that the reference has only in lower case is that word."""
+        hashes = np.array(_folded_and_exact_hashes(words)).astype(np.uint32)
         places = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
         folded, exact = self.frequencies[places] * (self.hashes[places] == hashes)
         return np.asarray(np.where(exact > 0, exact, folded))
@@ -46,16 +51,17 @@ class Reference(NamedTuple):
 
 @cache
 def general_reference(language: str) -> Reference | None:
+    """Return the general frequencies that ship for a language, if there are any."""
     if not (path := SHIPPED / f"{language}.npz").exists():
         return None
     with np.load(path) as stored:
         return Reference(np.cumsum(stored["steps"], dtype=np.uint32), stored["frequencies"], int(stored["tokens"]))
 
 
-def _folded_and_exact(words: Sequence[str]) -> tuple[Array, Array]:
+def _folded_and_exact_hashes(words: Sequence[str]) -> tuple[Array, Array]:
     return fingerprints(pack_strings(map(str.lower, words))), fingerprints(pack_strings(words))
 
 
-def _summed(hashes: Array, frequencies: Array) -> tuple[Array, Array]:
+def _sum_by_hash(hashes: Array, frequencies: Array) -> tuple[Array, Array]:
     distinct, numbers = np.unique(hashes.astype(np.uint32), return_inverse=True)
     return distinct, np.bincount(numbers, frequencies).astype(np.int64)

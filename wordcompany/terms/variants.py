@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+# These numbers are judgements, not tuned.
 _LEAST_IF_RESPACED, _LEAST_IF_RESPELT = 2.0, 3.0
 _SHORTEST = 5  # letters; shorter words fall together by chance
 _BRITISH = {
@@ -21,22 +22,26 @@ _BRITISH = {
 
 
 def least_nearness(word: str, variant: str) -> float:
-    """By how many standard deviations the two must be nearer than common words are to each other."""
-    return _LEAST_IF_RESPACED if _respaced(word).rstrip("s") == _respaced(variant).rstrip("s") else _LEAST_IF_RESPELT
+    """Return by how many standard deviations the two must be nearer than common words are to each other."""
+    return (
+        _LEAST_IF_RESPACED
+        if _run_together(word).rstrip("s") == _run_together(variant).rstrip("s")
+        else _LEAST_IF_RESPELT
+    )
 
 
-def _respaced(text: str) -> str:
+def _run_together(text: str) -> str:
     return text.lower().replace("-", "").replace(" ", "")
 
 
 def variant_groups(words: Sequence[str], language: str) -> dict[int, list[int]]:
-    """For each word that is spelled much like others, the places of them all."""
+    """Return for each word that is spelled much like others the places of them all."""
     text = "\n".join(words).lower()
     for british, american in _BRITISH.items() if language == "en" else ():
         text = re.sub(british, american, text)
     text = re.sub(r"( .*[^s\n])s$", r"\1", text, flags=re.MULTILINE)  # a term may be named in the plural
     groups = defaultdict(list)
-    for place, key in enumerate(_respaced(text).split("\n")):
+    for place, key in enumerate(_run_together(text).split("\n")):
         groups[key].append(place)
     shared = (group for key, group in groups.items() if len(group) > 1 and len(key) >= _SHORTEST and key.isalpha())
     return {place: group for group in shared for place in group}

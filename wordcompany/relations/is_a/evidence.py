@@ -46,18 +46,18 @@ class Evidence:
     """Whether the stored support gives every match the same weight, loose patterns included."""
     coordination: PatternCounts
     codes: Array
-    """Of the dense space. Without one, it has no columns."""
+    """The dense space's vectors, as whole numbers. Without a dense space, it has no columns."""
     scales: Array
     neighbours_of: Callable[[int], Array]
     kl_divergence: Array
     kl_excess: Array
 
     def poll(self, x: int, wanted: Array = NO_ROWS, most: int = 0) -> tuple[Array, Array]:
-        """The `wanted` rows and then up to `most` likely hypernyms, and the PAIR_FEATURES of each."""
+        """Return the `wanted` rows and then up to `most` likely hypernyms, and the PAIR_FEATURES of each."""
         return poll(x, self.neighbours_of(x), self.endings(x), wanted, most, self._tables)
 
     def endings(self, row: int) -> Array:
-        """The rows that a term is headed by, or that a compound ends in."""
+        """Return the rows that a term is headed by, or that a compound ends in."""
         word, rows = self.vocabulary.bare(row), self.vocabulary.rows
         if int(self.vocabulary.classes[row]) in _NO_COMPOUNDS:
             return NO_ROWS
@@ -79,7 +79,7 @@ class Evidence:
 
     @cached_property
     def support(self) -> SparseRows:
-        """For X and Y, the number of their matches that can be expected to be right."""
+        """Return for each X and Y the number of their matches that can be expected to be right."""
         table = self.stored_support
         weights = np.divide(table.data, SUPPORT_STEPS, dtype=np.float32)
         if self.is_small or self.support_is_estimated:
@@ -89,7 +89,7 @@ class Evidence:
         return table._replace(indices=table.indices.astype(np.int32), data=weights)
 
     def _sound_matches(self) -> SparseRows:
-        """The matches of each pair, with those of loose patterns discounted."""
+        """Return the matches of each pair, with those of loose patterns discounted."""
         table, wordings = self.is_a.table, self.is_a.wordings
         worths = np.array([_LOOSE_WORDINGS.get(each, 1) for each in wordings], np.float32)
         discounted = table.data.astype(np.float32) * worths[table.indices % len(worths)]
@@ -100,19 +100,19 @@ class Evidence:
         return self.support.transposed()
 
     @cached_property
-    def as_x(self) -> Array:
-        """The support of all of each word's hypernyms."""
+    def support_totals(self) -> Array:
+        """Return the support of all of each word's hypernyms."""
         return self.support.sums()
 
     def traits(self) -> dict[str, Array]:
-        """Features of single words, by row."""
+        """Return the features of single words, by name and then by row."""
         vocabulary, support = self.vocabulary, self.support
         frequencies, size = vocabulary.frequencies, len(vocabulary.words)
         as_y = np.bincount(support.indices, support.data, size)
         doubt = 0.5 + frequencies / 2000  # verbs and adjectives stand in few patterns, however frequent
         traits = {
             "one": np.ones(size),
-            "habit": np.log((as_y + doubt) / (self.as_x + doubt)),  # of standing as Y rather than as X
+            "habit": np.log((as_y + doubt) / (self.support_totals + doubt)),  # of standing as Y rather than as X
             "y_rate": np.log((as_y + 0.5) / (frequencies + 50)),
             "as_y": np.log1p(as_y),
             "frequency": np.log(frequencies),
@@ -131,8 +131,8 @@ class Evidence:
         for name, (wording, usual) in _TELLING_WORDINGS.items():
             traits[name] = np.zeros(size)
             if wording in self.is_a.wordings:
-                own = np.flatnonzero(patterns == self.is_a.wordings.index(wording))
-                expected = np.bincount(ys[own], counts[own], size) / usual
+                cells = np.flatnonzero(patterns == self.is_a.wordings.index(wording))
+                expected = np.bincount(ys[cells], counts[cells], size) / usual
                 traits[name] = np.log((expected + _USUAL_MATCHES) / (matches + _USUAL_MATCHES))
         return traits
 
@@ -145,7 +145,7 @@ class Evidence:
             support=PairTable(support.indptr.copy(), support.indices, support.data),
             coordination=PairTable(pairs.indptr, pairs.indices, pairs.data.astype(np.float32)),
             words=WordFacts(
-                support_totals=self.as_x,
+                support_totals=self.support_totals,
                 partner_scales=1 / np.sqrt(pairs.sums() + _PRIOR_PARTNERS),
                 heads=self.vocabulary.heads.astype(np.int64),
                 is_name=self.vocabulary.is_name,
@@ -157,11 +157,12 @@ class Evidence:
     def _name_shares(self) -> Array:
         """Return for each word the share of its hyponyms that are names. It is never quite 0 or 1."""
         support, row_lengths = self.support, np.diff(self.support.indptr)
-        shares = support.data / np.repeat(self.as_x + 1, row_lengths)
+        shares = support.data / np.repeat(self.support_totals + 1, row_lengths)
         of_names = shares * np.repeat(self.vocabulary.is_name, row_lengths)
         named, every = (np.bincount(support.indices, each, support.width) for each in (of_names, shares))
         return np.asarray(((named + _PRIOR_NAME_SHARE) / (every + 1)).clip(0.02, 0.98))
 
 
 def _cell_numbers(table: SparseRows) -> Array:
+    """Return each stored cell's position in the table, counted row by row."""
     return np.asarray(table.row_numbers() * table.width + table.indices)

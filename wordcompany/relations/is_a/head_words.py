@@ -4,12 +4,15 @@ import re
 from collections.abc import Container
 
 _HEAD_FIRST = {"fr", "es", "it", "pt", "ca", "ro", "gl", "id", "ms", "he", "ar", "vi"}
-_SHORTEST_PREFIX, _SHORTEST_ENDING = 3, 4  # in letters, of a compound's two parts
+_SHORTEST_PREFIX, _SHORTEST_ENDING = 3, 4  # in letters, of a compound's two parts. They are judgements, not tuned
 _ASIDE = re.compile(r"\s*\(.*\)")
 
 
 def head_phrases(term: str, language: str, prepositions: Container[str]) -> list[str]:
-    """Longest first: "myeloid leukemia" and "leukemia" of "acute myeloid leukemia"; "law" of "law of gravity"."""
+    """Return the shorter phrases that a term is headed by, the longest first.
+
+    "Acute myeloid leukemia" gives "myeloid leukemia" and "leukemia", and "law of gravity" gives "law".
+    """
     words = _ASIDE.sub("", term).split()
     if language in _HEAD_FIRST:
         return [" ".join(words[:end]) for end in range(len(words) - 1, 0, -1)]
@@ -19,7 +22,7 @@ def head_phrases(term: str, language: str, prepositions: Container[str]) -> list
 
 
 def compound_endings(term: str, language: str, prepositions: Container[str]) -> list[str]:
-    """Longest first, what the head word would be a kind of if it were a compound: "chemistry" of "biochemistry"."""
+    """Return the endings of a term's head word, the longest first. One of "biochemistry" is "chemistry"."""
     if language in _HEAD_FIRST and " " in term:
         return []
     head = [term, *head_phrases(term, language, prepositions)][-1] if " " in term else term

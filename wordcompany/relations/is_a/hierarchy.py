@@ -17,7 +17,7 @@ _PASSES_OVER = -2.0  # an eagle is a bird and a bird an animal, so "an eagle is 
 _OUTWEIGHED, _FAR_STRONGER, _ONE_MATCH = -5.0, 12, 0.4  # silver is a metal 60 times, and an alloy 4 times
 _LIKELY, _SURE = 0.5, 0.95
 # Faint links may tell which parent is nearest, but not that a term has one: for that, one link must be this many
-# times the threshold, or else fair.
+# times the threshold, or else fair. These two numbers are judgements.
 _TIMES_THRESHOLD, _FAIR = 4, 0.2
 
 
@@ -35,11 +35,14 @@ class Option(NamedTuple):
 def choose_parents(
     options: Sequence[Sequence[Option]], is_term: Sequence[bool], threshold: float
 ) -> list[Option | None]:
-    """The surest links are made first. A term whose choice would close a cycle gets its next one."""
-    likely = [{option.parent for option in own if option.score >= _LIKELY} for own in options]
+    """Return each term's link to its parent, or None for a root.
+
+    The surest links are made first. A term whose choice would close a cycle gets its next one.
+    """
+    likely = [{option.parent for option in term_options if option.score >= _LIKELY} for term_options in options]
     crowds = [0.0] * len(options)
-    for own in options:
-        for option in own:
+    for term_options in options:
+        for option in term_options:
             crowds[option.parent] += option.score
 
     def merit(option: Option, implied: set[int], most_support: float) -> float:
@@ -56,7 +59,7 @@ def choose_parents(
             + _OUTWEIGHED * is_outweighed
         )
 
-    surest = [max((option.score for option in own), default=0) for own in options]
+    surest = [max((option.score for option in term_options), default=0) for term_options in options]
     chosen: list[Option | None] = [None] * len(options)
     tops = list(range(len(options)))  # some term above each, or itself if it is a root
     for term in sorted(range(len(options)), key=lambda term: -surest[term]):
@@ -72,6 +75,7 @@ def choose_parents(
 
 
 def _root(tops: list[int], term: int) -> int:
+    """Return the root of the tree that a term is in so far."""
     while tops[term] != term:
         tops[term] = tops[tops[term]]  # halves the path for next time
         term = tops[term]
@@ -79,7 +83,7 @@ def _root(tops: list[int], term: int) -> int:
 
 
 def outline(parents: Sequence[int | None]) -> list[tuple[int, int]]:
-    """Each term and its depth, directly followed by the terms below it. Of the roots, lone ones come last."""
+    """Return each term and its depth, directly followed by the terms below it. Lone roots come last."""
     children: list[list[int]] = [[] for _ in parents]
     for term, parent in enumerate(parents):
         if parent is not None:

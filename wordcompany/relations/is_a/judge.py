@@ -13,18 +13,20 @@ from wordcompany.relations.is_a.pair_features import PAIR_FEATURES
 from wordcompany.relations.is_a.weights import SMALL, Formulas
 
 Basis = Literal["patterns", "head word", "similar words"]
+# The numbers in this file are judgements, not fitted.
 # WordNet lacks many true links, so the odds that it has one understate the odds that it is right, by about this.
 # In a small corpus nearly every link has a match, and of such links it lacks more.
 MISSING_FROM_WORDNET, MISSING_FROM_SMALL = 2.3, 6
 # WordNet lists a term mostly when it is not what its head says, so it cannot tell how often the others are.
 BY_HEAD = 0.8
 """The least score of a link from a term to its head, unless the corpus overrules it."""
-_OVERRULING, _MOST_OVERRULING = 4, 2.5  # in log odds
+_OVERRULING, _MOST_OVERRULING = 4, 2.5  # the log odds that the feature `overruled` takes away, and the most it may
 FAINT = 0.1
 """A link scores no more than this unless it is in the order that /order-pair gives."""
 CLOSE = 3.0
-"""Log odds of direction under which the votes each way are heard too. That takes a second poll."""
+"""Where the log odds of direction are under this, the votes each way are heard too. That takes a second poll."""
 MIRRORS = {"matches": "reversed", "head": "head_reversed"}
+"""What a feature of a pair is called when X and Y change places."""
 _MATCHES, _COSINE, _HEAD, _ENDING = map(PAIR_FEATURES.index, ("matches", "cosine", "head", "ending"))
 _COMPOSITIONAL, _OVERRULED = map(PAIR_FEATURES.index, ("compositional", "overruled"))
 _LINK, _DIRECTION, _TIEBREAK, _RELATED = range(len(Formulas._fields))
@@ -36,8 +38,9 @@ class Links(NamedTuple):
     xs: Array
     ys: Array
     features: Array
+    """The features of each pair, in the order of PAIR_FEATURES."""
     odds: Array
-    """A column for each of the `Formulas`."""
+    """The log odds of each pair, with a column for each of the `Formulas`."""
     scores: Array
     """The probability that the link is right."""
 
@@ -55,31 +58,37 @@ class Links(NamedTuple):
         return Links._make(field[places] for field in self)
 
     def basis(self, place: int) -> Basis:
-        own = self.features[place]
-        return "head word" if own[_HEAD] or own[_ENDING] else "patterns" if own[_MATCHES] else "similar words"
+        """Return what one link chiefly rests on."""
+        features = self.features[place]
+        if features[_HEAD] or features[_ENDING]:
+            return "head word"
+        return "patterns" if features[_MATCHES] else "similar words"
 
 
 class Judge:
+    """Weighs a model's evidence by one set of formulas."""
+
     def __init__(self, evidence: Evidence, formulas: Formulas, likeness: Callable[[int, Array], Array] | None) -> None:
-        """`likeness` takes the place of the dense space's cosines."""
+        """If `likeness` is given, it takes the place of the dense space's cosines."""
         self.evidence, self._likeness = evidence, likeness
-        every = formulas._replace(direction=_mirrored(formulas.direction), related=_related(formulas))
-        self._pair_weights = np.array([[own.get(name, 0.0) for own in every] for name in PAIR_FEATURES])
+        spelt_out = formulas._replace(direction=_mirrored(formulas.direction), related=_related(formulas))
+        self._pair_weights = np.array([[formula.get(name, 0.0) for formula in spelt_out] for name in PAIR_FEATURES])
         traits = evidence.traits()
         by_row = np.array(list(traits.values()), np.float32).T
         self._as_x, self._as_y = (
-            by_row @ np.array([[own.get(f"{side}.{name}", 0) for own in every] for name in traits], np.float32)
+            by_row
+            @ np.array([[formula.get(f"{side}.{name}", 0) for formula in spelt_out] for name in traits], np.float32)
             for side in "xy"
         )
         self._as_y[:, _LINK] += math.log(MISSING_FROM_SMALL if formulas is SMALL else MISSING_FROM_WORDNET)
 
     def above(self, x: int, wanted: Array = NO_ROWS, most: int = 0) -> Links:
-        """A word's links to the `wanted` rows, and then to up to `most` candidates. They are not settled."""
+        """Return a word's links to the `wanted` rows, and then to up to `most` candidates. They are not settled."""
         ys, features = self._poll(x, wanted, most)
         return self._weigh(np.full(len(ys), x), ys, features)
 
     def between(self, xs: Array, ys: Array) -> Links:
-        """The link from each row to the one beside it. They are not settled."""
+        """Return the link from each row to the one beside it. They are not settled."""
         features, ys = np.empty((len(xs), len(PAIR_FEATURES))), ys.astype(np.int64)
         for place, x in enumerate(xs.tolist()):
             features[place] = self._poll(x, ys[place : place + 1], 0)[1]
@@ -94,7 +103,8 @@ class Judge:
         _discount(links)
 
     def either_way(self, firsts: Array, seconds: Array) -> Links:
-        """Each pair's link in its likelier direction, settled. The words' own traits mostly foretell that."""
+        """Return each pair's link in its likelier direction, settled."""
+        # The words' own traits mostly foretell the direction, so most pairs need one poll only.
         is_up = self._as_y[seconds, _DIRECTION] >= self._as_y[firsts, _DIRECTION]
         links = self.between(np.where(is_up, firsts, seconds), np.where(is_up, seconds, firsts))
         self.settle(links)
@@ -102,12 +112,12 @@ class Judge:
             turned = self.between(links.ys[wrong], links.xs[wrong])
             turned.directions[:] = -links.directions[wrong]
             _discount(turned)
-            for field, own in zip(links, turned, strict=True):
-                field[wrong] = own
+            for field, turned_field in zip(links, turned, strict=True):
+                field[wrong] = turned_field
         return links
 
     def closeness(self, links: Links) -> Array:
-        """What the likeness of each pair adds to its link's log odds."""
+        """Return what the likeness of each pair adds to its link's log odds."""
         return np.asarray(links.features[:, _COSINE] * self._pair_weights[_COSINE, _LINK])
 
     def _poll(self, x: int, wanted: Array, most: int) -> tuple[Array, Array]:
@@ -127,18 +137,18 @@ class Judge:
 
 
 def _discount(links: Links) -> None:
-    """A faint link keeps its score, so that a long list need not settle it."""
+    """Lower each score by the doubt about its direction. A faint link keeps its score, so it need not be settled."""
     discounted = links.scores * probability(links.directions) * (links.directions > 0)
     np.minimum(links.scores, np.maximum(discounted, FAINT), out=links.scores)
 
 
 def _related(formulas: Formulas) -> Weights:
-    """The formula for picked pairs, with its term for the link's own log odds spelt out."""
+    """Return the formula for picked pairs, with its term for the link's own log odds spelt out."""
     link, related = formulas.link, formulas.related
     return {name: related["link"] * link.get(name, 0) + related.get(name, 0) for name in (*link, *related)}
 
 
 def _mirrored(direction: Weights) -> Weights:
-    """A formula of direction, with the terms for Y and X spelt out."""
+    """Return a formula of direction, with the terms for Y and X spelt out."""
     opposites = {MIRRORS.get(name) or name.replace("y.", "x."): -weight for name, weight in direction.items()}
     return {**direction, **opposites}

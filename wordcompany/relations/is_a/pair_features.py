@@ -93,6 +93,10 @@ def poll(
         is_headed = is_head or (is_ending and head != x)
         support_elsewhere = np.log1p(words.support_totals[x] / (1 + matches / _SLIGHT_VOTE))
         unlikeness = max(1 - cosine / _HIGH_COSINE, 0.0)
+        is_head_of_y = words.heads[y] == x and y != x and not is_name[x]
+        is_compositional = is_headed and not is_name[x]
+        share_like_x = words.name_shares[y] if is_name[x] else 1 - words.name_shares[y]
+        # Numba cannot compile `if`, `and` or `or` inside so long a call.
         pair = PairFeatures(
             matches=np.log1p(matches / _SLIGHT_MATCH),
             reversed=np.log1p(value_of_pair(support, y, x) / _SLIGHT_MATCH),
@@ -105,11 +109,11 @@ def poll(
             all_shares=np.log1p(votes[place, ALL_SHARES] / _SLIGHT_SHARE),
             cosine=cosine,
             consensus=cosine_with_blend(vectors, consensus, y),
-            name_fit=np.log(words.name_shares[y] if is_name[x] else 1 - words.name_shares[y]),
+            name_fit=np.log(share_like_x),
             head=1.0 * is_head,
-            head_reversed=1.0 * (words.heads[y] == x and y != x and not is_name[x]),
+            head_reversed=1.0 * is_head_of_y,
             ending=1.0 * is_ending,
-            compositional=1.0 * (is_headed and not is_name[x]),
+            compositional=1.0 * is_compositional,
             overruled=is_head * support_elsewhere * unlikeness,
         )
         for column in range(_FEATURE_COUNT):
