@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from wordcompany.concordance.hits import Hits
-from wordcompany.concordance.stored_text import StoredText, sentences_at, spread_out
+from wordcompany.concordance.stored_text import StoredText, sentences_at
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
+from wordcompany.numeric.spans import expand_spans
 from wordcompany.relations.grammar import GRAMMARS, find_links
 from wordcompany.relations.grammar.links import Contexts
 from wordcompany.relations.grammar.trees import dependency_contexts, tree_links
@@ -52,7 +53,7 @@ class LinkSearch:
         for first in range(0, len(starts), _SENTENCES_AT_ONCE):
             checkpoint()
             own = slice(first, first + _SENTENCES_AT_ONCE)
-            places = spread_out(starts[own], ends[own] - starts[own])
+            places = expand_spans(starts[own], ends[own] - starts[own])
             pieces = text.pieces(places)
             contexts = contexts_of(self._links(places, pieces), text.words[pieces])
             wanted = (keys.start <= contexts.keys) & (contexts.keys < keys.stop)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from wordcompany.concordance.hits import Page
-from wordcompany.concordance.stored_text import StoredText, spread_out
+from wordcompany.concordance.stored_text import StoredText
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
+from wordcompany.numeric.spans import expand_spans
 from wordcompany.storage.members import text as stored
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.text.tokeniser import FIRST_TOKEN
@@ -67,13 +68,13 @@ class Quoter:
         before, after = stops.argmax(axis=2)
         firsts, lasts = np.maximum(edges[0] - before, 0), np.minimum(edges[1] + after, self._text.length)
         lengths = lasts - firsts
-        pieces = self._text.pieces(spread_out(firsts, lengths))
+        pieces = self._text.pieces(expand_spans(firsts, lengths))
         starts = self._offsets[pieces].astype(np.int64)
         sizes = np.minimum(self._offsets[pieces + 1].astype(np.int64) - starts, _LONGEST_PIECE)
         bytes_before = np.zeros(len(sizes) + 1, np.int64)
         sizes.cumsum(out=bytes_before[1:])
         tokens_before = np.concatenate([firsts[None], marks, lasts[None]]) + (lengths.cumsum() - lasts)
-        return self._spellings[spread_out(starts, sizes)].tobytes(), bytes_before[tokens_before].T.tolist()
+        return self._spellings[expand_spans(starts, sizes)].tobytes(), bytes_before[tokens_before].T.tolist()
 
 
 class _Sources:

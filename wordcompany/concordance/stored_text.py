@@ -1,6 +1,7 @@
 """The kept text and its index, read only as far as a query needs. storage/members/text.py describes the format."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,16 @@ from wordcompany.storage.model_file import ModelFile
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
 _QUICK_USES = 100_000
+
+
+class Stream(NamedTuple):
+    """These are the arrays through which a kernel reads the text. The last two have an entry for each piece."""
+
+    codes: Array
+    rare_pieces: Array
+    rare_offsets: Array
+    words: Array
+    standings: Array
 
 
 class StoredText:
@@ -66,6 +77,10 @@ class StoredText:
         return self._matches[kind].of(row, other)
 
     @cached_property
+    def stream(self) -> Stream:
+        return Stream(self.codes, self.rare_pieces, self.rare_offsets, self.words[:], self.standings)
+
+    @cached_property
     def word_of_row(self) -> Array:
         """-1 for a term."""
         words = np.full(self.file.word_count + 1, -1)
@@ -74,13 +89,13 @@ class StoredText:
 
 
 @kernel
-def piece_at(place: Integer, codes: Array, rare_pieces: Array, rare_offsets: Array, piece_count: int) -> np.uint64:
-    """`StoredText.pieces`, for kernels."""
-    piece = np.uint64(codes[np.uint64(place)])
+def piece_at(stream: Stream, place: Integer) -> np.uint64:
+    """Return the piece at one place. This is `StoredText.pieces` for kernels."""
+    piece = np.uint64(stream.codes[np.uint64(place)])
     if piece >= FIRST_RARE_CODE:
-        number = np.uint64(rare_offsets[place >> BLOCK_BITS] + np.int64(piece) - FIRST_RARE_CODE)
-        piece = np.uint64(rare_pieces[min(number, np.uint64(len(rare_pieces) - 1))])
-    return min(piece, np.uint64(piece_count - 1))
+        number = np.uint64(stream.rare_offsets[place >> BLOCK_BITS] + np.int64(piece) - FIRST_RARE_CODE)
+        piece = np.uint64(stream.rare_pieces[min(number, np.uint64(len(stream.rare_pieces) - 1))])
+    return min(piece, np.uint64(len(stream.words) - 1))
 
 
 @kernel
@@ -98,14 +113,6 @@ def sentences_at(codes: Array, places: Array) -> tuple[Array, Array]:
             starts[found], ends[found] = start, end
             found += 1
     return starts[:found], ends[:found]
-
-
-def spread_out(starts: Array, lengths: Array) -> Array:
-    """Every number of some ranges, in turn."""
-    ends = lengths.cumsum()
-    numbers: Array = (starts - ends + lengths).repeat(lengths)
-    numbers += np.arange(len(numbers))
-    return numbers
 
 
 class _Runs:

@@ -6,6 +6,7 @@ import numpy as np
 
 from wordcompany.numeric.instructions import load_eight_bytes, prefetch
 from wordcompany.numeric.kernel import Array, Integer, kernel
+from wordcompany.numeric.spans import expand_spans
 
 _NEWLINE = 10
 _PADDING = 8  # strings are read eight bytes at a time
@@ -46,8 +47,7 @@ def pick_strings(lines: Array, numbers: Array) -> list[str]:
 def _pick(lines: Array, offsets: Array, numbers: Array) -> list[str]:
     starts = offsets[:-1][numbers]
     lengths = offsets[1:][numbers] - starts
-    shifts = starts - (np.cumsum(lengths) - lengths)
-    return unpack_strings(lines[np.arange(lengths.sum()) + np.repeat(shifts, lengths)])
+    return unpack_strings(lines[expand_spans(starts, lengths)])
 
 
 class StringTable:
