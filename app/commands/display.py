@@ -1,4 +1,4 @@
-"""An answer in the terminal. Notes and unknown words go to standard error, so that they never enter a saved file."""
+"""Prints an answer. Notes and unknown words go to standard error, so that they never enter a saved file."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -17,6 +17,7 @@ from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
 from wordcompany.queries.similarity import Similarity
 from wordcompany.queries.taxonomy.results import Taxonomy
+lazy from wordcompany.app.formats import WRITERS
 
 _BATCH_COLUMNS: dict[type[Result], list[str]] = {
     Neighbours: ["word", "neighbour_word", "score", "frequency"],
@@ -27,12 +28,10 @@ _BATCH_COLUMNS: dict[type[Result], list[str]] = {
 
 
 def show(answer: Result, chosen: Format | None = None) -> None:
-    """An item of a batch that has no answer makes the exit status 1."""
+    """Print an answer in the chosen format. If an item of a batch has no answer, exit with status 1."""
     if chosen == "json":
         click.echo(answer.model_dump_json(indent=2).encode())
     elif chosen:
-        from wordcompany.app.formats import WRITERS
-
         click.echo(WRITERS[chosen].write(answer), nl=False)
     elif isinstance(answer, Batch):
         _print_batch(answer)
@@ -64,7 +63,7 @@ def _print_batch(batch: Batch[Any]) -> None:
 
 
 def _print_fields(answer: Result) -> None:
-    """The plain facts, and then each list of results."""
+    """Print the plain facts, and then each list of results."""
     lists = {name: value for name, value in fields_of(answer).items() if _holds_results(value)}
     plain = facts(answer, but={"note", *lists})
     print_table(((name, value) for name, value in plain if value not in (None, [])), align_numbers=False)
@@ -99,7 +98,7 @@ def _print_entries(entries: Sequence[Result] | dict[str, Result]) -> None:
 
 
 def _print_tree(taxonomy: Taxonomy) -> None:
-    """Terms with no link come last."""
+    """Print a taxonomy as an indented table, with the terms that have no link last."""
     lines = sorted(taxonomy.lines(), key=lambda line: line.status == "unlinked")
     rows = (
         ["  " * line.depth + line.term, line.score, line.basis, line.matches, line.aliases]

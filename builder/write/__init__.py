@@ -1,1 +1,1 @@
-"""The last stage: the model file, which appears whole or not at all."""
+"""The last stage writes the model file, which appears whole or not at all."""

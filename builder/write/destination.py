@@ -1,4 +1,4 @@
-"""Where a model goes. It appears whole or not at all."""
+"""Puts a model at its path or URL, where it appears whole or not at all."""
 
 import os
 import tempfile
@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
+
+lazy import fsspec
 
 from wordcompany.errors import SettingsError
 from wordcompany.storage.archive import has_member
@@ -33,15 +35,13 @@ class Destination:
         self.scratch_parent.mkdir(parents=True, exist_ok=True)
 
     def _is_replaceable(self) -> bool:
-        """`-o` in front of a list of documents must not destroy the first of them."""
+        """Say whether the output may be overwritten. An `-o` before a list of documents must not destroy the first."""
         if not self._url:
             return not self._path.exists() or (self._path.is_file() and _is_ours_or_empty(self._path.open("rb")))
         system, path = self._remote()
         return not system.exists(path) or (system.isfile(path) and _is_ours_or_empty(system.open(path)))
 
     def _remote(self) -> tuple[Any, str]:
-        import fsspec
-
         try:
             system, path = fsspec.url_to_fs(self._url)
         except (ValueError, ImportError) as error:

@@ -24,13 +24,14 @@ from wordcompany.storage.model_file import Metadata
 from wordcompany.storage.stored_table import LARGEST_BYTE
 from wordcompany.text.word_classes import WordClass
 
-_FEWEST_PACKED_CELLS = 1 << 22  # a smaller table would save too little to be worth unpacking
+# A smaller table would save too little to be worth unpacking. The size is a judgement, not tuned.
+_FEWEST_PACKED_CELLS = 1 << 22
 
 
 def write_model(
     file: IO[bytes], findings: Findings, weighted: Weighted, reduction: Reduction | None, settings: Settings, job: Job
 ) -> int:
-    """Returns the number of pairs."""
+    """Write a whole model to a file, and return its number of pairs."""
     built_at = datetime.now(UTC).isoformat(timespec="seconds")
     metadata = Metadata(
         built_by=f"wordcompany {version('wordcompany')}", built_at=built_at, settings=settings, corpus=findings.corpus
@@ -71,10 +72,10 @@ def _write_dense(archive: ArchiveWriter, findings: Findings, reduction: Reductio
 
     def codes() -> Iterator[Array]:
         placed = reduction.take_codes(job)
-        for number, (own_codes, own_scales) in enumerate(job.progress("Placing words", placed, cuts[1:])):
+        for number, (block_codes, block_scales) in enumerate(job.progress("Placing words", placed, cuts[1:])):
             rows = slice(*cuts[number : number + 2])
-            kept_codes[rows], scales[rows] = own_codes[: len(kept_codes[rows])], own_scales
-            yield own_codes
+            kept_codes[rows], scales[rows] = block_codes[: len(kept_codes[rows])], block_scales
+            yield block_codes
 
     archive.add_blocks(dense.VECTORS, np.int8, (cuts[-1], width), codes())
     archive.add(dense.SCALES, scales)
@@ -88,7 +89,7 @@ def _write_dense(archive: ArchiveWriter, findings: Findings, reduction: Reductio
 
 
 def _who_may_be_listed(findings: Findings) -> tuple[Array, tuple[Array, Array]]:
-    """Which rows a search takes in by default, and the words that each term contains."""
+    """Return which rows a search takes in by default, and the words that each term contains."""
     members, size = findings.members, findings.counts.cuts[-1]
     is_name = members.get(words.CLASSES, np.zeros(size)) == WordClass.PROPN
     offsets = members.get(words.TERM_OFFSETS, np.zeros(size + 1))
@@ -118,7 +119,7 @@ def _write_table(archive: ArchiveWriter, stored: TableMembers, table: Table, job
     archive.add_blocks(stored.small_counts, np.uint8, (cells,), small)
     firsts = indptr[list(table.cuts[:-1])]
     archive.add(
-        stored.large_cells, np.concatenate([own + first for own, first in zip(large_cells, firsts, strict=True)])
+        stored.large_cells, np.concatenate([block + first for block, first in zip(large_cells, firsts, strict=True)])
     )
     archive.add(stored.large_counts, large.astype(count_type))
     return cells

@@ -1,4 +1,4 @@
-"""What a search finds, and the order in which it is paged."""
+"""Holds what a search finds, and decides the order in which it is paged."""
 
 import math
 from collections.abc import Callable
@@ -8,12 +8,12 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array
 
-USUAL_PAGE = 20
+USUAL_PAGE = 20  # about a screenful; a judgement, not tuned
 _GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
 
 class Page(NamedTuple):
-    """Each array has one entry a line."""
+    """A page holds the places of some hits. Each array has one entry for each line."""
 
     starts: Array
     partner_starts: Array | None = None
@@ -27,11 +27,11 @@ class Page(NamedTuple):
 class Hits(NamedTuple):
     total: int
     between: Callable[[int, int], Page]
-    """A stretch of one order of all hits, in which every stretch is spread over the text."""
+    """This returns the hits from one number up to another, in an order that spreads each such run over the text."""
 
     @classmethod
     def taken(cls, total: int, take: Callable[[Array], Page]) -> Hits:
-        """`take` gives the hits with some numbers, which run in the order of the text."""
+        """Make hits from a function that returns those with given numbers, counted in the order of the text."""
         stride = golden_stride(total)
 
         def between(first: int, last: int) -> Page:
@@ -47,7 +47,7 @@ class Hits(NamedTuple):
         return cls.taken(len(starts), take)
 
     def page(self, offset: int, size: int) -> Page:
-        """Each usual page is put in the order of the text, whatever the size that is asked for."""
+        """Return some hits. Each run of USUAL_PAGE hits is in the order of the text, whatever size is asked for."""
         skipped = offset % USUAL_PAGE
         found = self.between(offset - skipped, math.ceil((offset + size) / USUAL_PAGE) * USUAL_PAGE)
         usual_pages = np.arange(len(found.starts)) // USUAL_PAGE
@@ -56,7 +56,7 @@ class Hits(NamedTuple):
 
 
 def golden_stride(total: int) -> int:
-    """Steps of this size, round and round, come to each number below `total` once, and always land in a wide gap."""
+    """Return a step that, taken round and round, reaches each number below `total` once and lands in wide gaps."""
     stride = round(total * _GOLDEN_SECTION)
     while total and math.gcd(stride, total) != 1:
         stride += 1

@@ -1,4 +1,4 @@
-"""The links behind a sketch or a dependency context. They are not stored, but found again as the builder found them."""
+"""Finds the links behind a sketch or a dependency context again, as the builder did, since none is stored."""
 
 from collections.abc import Callable
 
@@ -17,9 +17,9 @@ from wordcompany.storage.members import text as stored
 from wordcompany.storage.members.text import Standing
 from wordcompany.text.noun_phrases import STORED_ROLE_COUNT
 
-_SENTENCES_AT_ONCE = 2_000
+_SENTENCES_AT_ONCE = 2_000  # a query can be interrupted between batches; a judgement, not tuned
 ContextFinder = Callable[[Array, Array], Contexts]
-"""From some links, and the word of each token."""
+"""A finder makes contexts from some links and the word of each token."""
 
 
 class LinkSearch:
@@ -41,7 +41,10 @@ class LinkSearch:
         return lambda links, words: dependency_contexts(links, words, self._row_of_word[words], context_type)
 
     def hits(self, row: int, length: int, contexts_of: ContextFinder, keys: range, partner_row: int = -1) -> Hits:
-        """The contexts of a row that have one of `keys`. If each holds `partner_row`, fewer sentences need be read."""
+        """Find the contexts of a row that have one of `keys`.
+
+        If each holds `partner_row`, fewer sentences need be read.
+        """
         checkpoint()
         text, uses = self._text, self._text.uses(row).all()
         starts, ends = sentences_at(text.codes, uses)
@@ -52,8 +55,8 @@ class LinkSearch:
         found = [np.empty((2, 0), np.int64)]
         for first in range(0, len(starts), _SENTENCES_AT_ONCE):
             checkpoint()
-            own = slice(first, first + _SENTENCES_AT_ONCE)
-            places = expand_spans(starts[own], ends[own] - starts[own])
+            batch = slice(first, first + _SENTENCES_AT_ONCE)
+            places = expand_spans(starts[batch], ends[batch] - starts[batch])
             pieces = text.pieces(places)
             contexts = contexts_of(self._links(places, pieces), text.words[pieces])
             wanted = (keys.start <= contexts.keys) & (contexts.keys < keys.stop)
@@ -68,15 +71,15 @@ class LinkSearch:
     def _links(self, places: Array, pieces: Array) -> Array:
         if len(self._parse) == 2:
             offsets, labels = (each[places] for each in self._parse)
-            own = np.arange(len(places))
-            offsets = (own + offsets).clip(0, len(places) - 1) - own
+            positions = np.arange(len(places))
+            offsets = (positions + offsets).clip(0, len(places) - 1) - positions
             return tree_links(offsets, labels, self._text.standings[pieces] > Standing.PUNCTUATION)
         if self._language not in GRAMMARS:
             self._text.file.refuse("it has links, but neither a parse nor a grammar")
         return find_links(self._roles[pieces], self._language)
 
     def _terms(self, row: int, length: int, uses: Array, places: Array) -> Array:
-        """The uses of a term among some places, as `Contexts.with_terms` takes them. A word has none."""
+        """Return the uses of a term among some places, as `Contexts.with_terms` takes them. A word has none."""
         if length == 1:
             return np.empty((0, 4), np.int32)
         uses = uses[uses.searchsorted(places[0]) : uses.searchsorted(places[-1], "right")]

@@ -16,8 +16,9 @@ from wordcompany.storage.model_file import ModelFile
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
 LONGEST_SIDE = 80
-"""In tokens. A longer sentence is quoted in part."""
+"""A line has at most this many tokens on each side. It is a judgement of what a reader needs, not tuned."""
 _OUTWARD = np.stack([-1 - np.arange(LONGEST_SIDE + 1), np.arange(LONGEST_SIDE + 1)])[:, None, :]
+# These bound time and memory. They are judgements, not tuned.
 _LINES_AT_ONCE = 100
 _LONGEST_PIECE = 2_000  # in bytes: no word is as long, but embedded data may be
 _REMEMBERED_LABELS = 4_096
@@ -31,7 +32,7 @@ class Quoter:
         self._offsets = text.file.offsets(stored.SPELLING_OFFSETS, text.piece_count, len(self._spellings))
 
     def lines(self, page: Page, length: int) -> list[dict[str, Any]]:
-        """The fields of each line. A keyword has `length` tokens."""
+        """Return the fields of each line of a page, whose keywords have `length` tokens."""
         lines = []
         for first in range(0, len(page.starts), _LINES_AT_ONCE):
             if first:
@@ -61,7 +62,10 @@ class Quoter:
         return lines
 
     def _spell_around(self, marks: Array) -> tuple[bytes, list[list[int]]]:
-        """The sentences around each column of places; and for each, where it starts, the marks lie, and it ends."""
+        """Spell out the sentences around each column of places.
+
+        Also return, for each column, the bytes at which its text starts, its marks lie, and its text ends.
+        """
         edges = np.sort(marks, axis=0)[:: len(marks) - 1]
         stops = self._text.codes.take(edges[:, :, None] + _OUTWARD, mode="clip") < FIRST_TOKEN
         stops[:, :, -1] = True
@@ -93,8 +97,12 @@ class _Sources:
         documents = self._ends.searchsorted(places, "right")
         files, records, fields = (column.take(documents, mode="clip").tolist() for column in self._columns)
         return [
-            {"file": self._label(file, str), "record": record or None, "fields": self._label(own, list) if own else {}}
-            for file, record, own in zip(files, records, fields, strict=True)
+            {
+                "file": self._label(file, str),
+                "record": record or None,
+                "fields": self._label(values, list) if values else {},
+            }
+            for file, record, values in zip(files, records, fields, strict=True)
         ]
 
     def _read_label(self, number: int, kind: type) -> str | dict[str, str]:

@@ -1,4 +1,4 @@
-"""From each kind of count to its places in the kept text."""
+"""Finds the places in the kept text that lie behind each kind of count."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Search:
             self._context_keys = file.array(DEPENDENCY_KEYS, below=2**63)
 
     def length_of(self, row: int) -> int:
-        """The tokens in each use."""
+        """Return the number of tokens in each use of a row."""
         return int(self._lengths[row])
 
     def uses(self, row: int) -> Hits:
@@ -43,34 +43,34 @@ class Search:
         return self._links.hits(row, length, finder, range(key, key + 1))
 
     def relation(self, columns: Columns, row: int, relation: int, column: int | None) -> Hits:
-        """A sketch's relation, with one partner or with any."""
+        """Find the uses of a row in one relation of its sketch, with one partner or with any."""
         length, finder = self.length_of(row), self._links.in_sketch(columns)
         if column is None:
             return self._links.hits(row, length, finder, range(*columns.starts[relation : relation + 2]))
         return self._links.hits(row, length, finder, range(column, column + 1), column % columns.partners)
 
     def neighbours(self, row: int, partner_rows: Array, before: bool) -> Hits:
-        """The uses that have one of some words right beside them."""
+        """Find the uses that have one of some words right beside them."""
         if not len(partner_rows):
             return NO_HITS
         window, words = Window.beside(self._settings, before), self.text.word_of_row[partner_rows]
         return WindowSearch(self.text, window, row, self.length_of(row), words).hits()
 
     def matches(self, kind: MatchMembers, row: int, other: int | None) -> Hits:
-        """Of patterns, with one other row or with any."""
+        """Find the matches of one kind of pattern that join a row to one other row, or to any."""
         places, other_places, others = self.text.matches(kind, row, other)
 
         def take(numbers: Array) -> Page:
             partner_starts, partners = other_places[numbers], others[numbers]
             for partner in np.unique(partners).tolist():
-                own = partners == partner
-                partner_starts[own] = self._starts(partner, partner_starts[own])
-            return Page(self._starts(row, places[numbers]), partner_starts, self._lengths[partners])
+                is_partner = partners == partner
+                partner_starts[is_partner] = self._starts_of_uses(partner, partner_starts[is_partner])
+            return Page(self._starts_of_uses(row, places[numbers]), partner_starts, self._lengths[partners])
 
         return Hits.taken(len(places), take)
 
-    def _starts(self, row: int, places: Array) -> Array:
-        """Of the uses that hold some places."""
+    def _starts_of_uses(self, row: int, places: Array) -> Array:
+        """Return the start of the use of a row that holds each place."""
         if self._lengths[row] == 1:
             return places
         uses = np.append(0, self.text.uses(row).all())

@@ -1,4 +1,4 @@
-"""The kept text and its index, read only as far as a query needs. storage/members/text.py describes the format."""
+"""Reads the kept text and its index as far as a query needs. storage/members/text.py describes the format."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from wordcompany.storage.members.text import BLOCK_BITS, FIRST_RARE_CODE, USES_P
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
-_QUICK_USES = 100_000
+_QUICK_USES = 100_000  # reading more counts as a slow query; a judgement, not tuned
 
 
 class Stream(NamedTuple):
@@ -28,7 +28,7 @@ class Stream(NamedTuple):
 
 
 class StoredText:
-    """The stream is too long to check, so a piece or a rare piece that is out of range reads as the last one."""
+    """This is a model's kept text. It is too long to check, so a piece out of range reads as the last one."""
 
     def __init__(self, file: ModelFile) -> None:
         self.file, self.codes = file, file.array(stored.CODES)
@@ -46,8 +46,8 @@ class StoredText:
             file.refuse("its text is empty")
         if not len(self.rare_pieces):
             self.rare_pieces = np.frombuffer(bytes(4), np.int32)
-        self._drawn = _Runs(file, stored.DRAWN_OFFSETS, stored.DRAWN_PLACES, self.length)
-        self._matches = {own: _Matches(file, own, self.length) for own in stored.MATCHES if own.places in file}
+        self._drawn = _PlacesByRow(file, stored.DRAWN_OFFSETS, stored.DRAWN_PLACES, self.length)
+        self._matches = {kind: _Matches(file, kind, self.length) for kind in stored.MATCHES if kind.places in file}
 
     @property
     def is_indexed(self) -> bool:
@@ -67,11 +67,14 @@ class StoredText:
         return Uses(self.file, self._uses, self._layout, row, int(self.use_counts[row]), self.length)
 
     def drawn(self, row: int) -> Array | None:
-        """In a sample, the uses that were drawn for this row. The sentences of other rows may hold more."""
+        """Return the uses that a sample drew for a row, or None for a whole text.
+
+        The sentences that were drawn for other rows may hold more of them.
+        """
         return self._drawn.places_of(row) if self._drawn.present else None
 
     def matches(self, kind: MatchMembers, row: int, other: int | None) -> tuple[Array, Array, Array]:
-        """Of a row's matches, with one other row or with any: their places, the other places, and the other rows."""
+        """Return the places, other places and other rows of a row's matches with one other row, or with any."""
         if kind not in self._matches:
             return (np.empty(0, np.int64),) * 3
         return self._matches[kind].of(row, other)
@@ -82,7 +85,7 @@ class StoredText:
 
     @cached_property
     def word_of_row(self) -> Array:
-        """-1 for a term."""
+        """Return the word of each row, or -1 for a term."""
         words = np.full(self.file.word_count + 1, -1)
         words[self.word_rows] = np.arange(len(self.word_rows))
         return words[:-1]
@@ -100,7 +103,7 @@ def piece_at(stream: Stream, place: Integer) -> np.uint64:
 
 @kernel
 def sentences_at(codes: Array, places: Array) -> tuple[Array, Array]:
-    """The start and end of each sentence that holds one of the ordered places, with the boundary that ends it."""
+    """Return the start and end of each sentence that holds one of the ordered places, with its closing boundary."""
     starts, ends = np.empty(len(places), np.int64), np.empty(len(places), np.int64)
     found = end = 0
     for place in places:
@@ -115,8 +118,8 @@ def sentences_at(codes: Array, places: Array) -> tuple[Array, Array]:
     return starts[:found], ends[:found]
 
 
-class _Runs:
-    """Some places for each row."""
+class _PlacesByRow:
+    """This reads a list of places for each row."""
 
     def __init__(self, file: ModelFile, offsets: Member, places: Member, length: int) -> None:
         self.present = places in file
@@ -128,11 +131,11 @@ class _Runs:
         return self.places[self.offsets[row] : self.offsets[row + 1]].astype(np.int64)
 
 
-class _Matches(_Runs):
-    def __init__(self, file: ModelFile, own: MatchMembers, length: int) -> None:
-        super().__init__(file, own.offsets, own.places, length)
-        self._others, self._length = file.unread(own.others, self.places.shape), length
-        self._distances = file.array(own.distances, self.places.shape)
+class _Matches(_PlacesByRow):
+    def __init__(self, file: ModelFile, kind: MatchMembers, length: int) -> None:
+        super().__init__(file, kind.offsets, kind.places, length)
+        self._others, self._length = file.unread(kind.others, self.places.shape), length
+        self._distances = file.array(kind.distances, self.places.shape)
 
     def of(self, row: int, other: int | None) -> tuple[Array, Array, Array]:
         run = slice(self.offsets[row], self.offsets[row + 1])

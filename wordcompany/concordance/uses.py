@@ -11,7 +11,7 @@ from wordcompany.storage.model_file import ModelFile
 
 
 class Uses:
-    """Where each use starts, in order."""
+    """This gives the place at which each use of one row starts, in the order of the text."""
 
     def __init__(self, file: ModelFile, packed: Array, layout: UseLayout, row: int, count: int, length: int) -> None:
         self._file, self._packed, self._last_place = file, packed, length - 1
@@ -19,7 +19,7 @@ class Uses:
         self._start, self._high_start, self._end = layout.starts[row], layout.high_starts[row], layout.starts[row + 1]
 
     def at(self, numbers: Array) -> Array:
-        """Some of them. This loads no kernel, so that a command answers at once."""
+        """Return the places of the uses with some numbers. No kernel is loaded, so a command answers at once."""
         from_each_byte: Array = np.ndarray(self._high_start - self._start + 1, "<i8", self._packed, self._start, (1,))
         bits = numbers * self._low_bits
         lows = from_each_byte[bits >> 3] >> (bits & 7) & (1 << self._low_bits) - 1

@@ -1,4 +1,4 @@
-"""The lines of text behind a count, for models that were built to keep some."""
+"""Lists the lines of text behind a count, for models that were built to keep some."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -30,7 +30,7 @@ _Context = Annotated[_ContextName | None, Field(description="A context of the wo
 _Relation = Annotated[Word | None, Field(description="A relation, as /sketch names it.")]
 _Hypernym = Annotated[Word | None, Field(description="List the matches which say that the word is a kind of this.")]
 _Evidence = tuple[int, Hits]
-"""A count, and what the kept text holds of it."""
+"""Evidence is a count, and the hits that the kept text holds for it."""
 
 _NOTES: dict[Holding, str | None] = {
     "all": None,
@@ -41,12 +41,12 @@ _NOT_A_CONTEXT = "{!r} was not counted as a context: stop words, terms and words
 _NO_MATCHES = "This model was built without is-a patterns, so it has no matches to show."
 _ADJACENT_RELATIONS = ("word before", "word after", "and/or")
 _PREPOSITIONAL_EXAMPLES = {RELATIONS[WITH_PREPOSITION]: "of gold", RELATIONS[AFTER_PREPOSITION]: "pot of"}
-_QUICK_LINES = 100
+_QUICK_LINES = 100  # a longer page counts as a slow query; a judgement, not tuned
 
 
 class Source(Result):
     file: str
-    """Its path inside the folder or archive that was given, or else its name."""
+    """The file's path inside the folder or archive that was given, or else its name."""
     record: int | None
     """The number, from 1, of the record or document in a file that holds several."""
     fields: dict[str, str]
@@ -54,17 +54,17 @@ class Source(Result):
 
 
 class Partner(Result):
-    """The context or hypernym in a line."""
+    """This marks the context or hypernym in a line."""
 
     text: str
     side: Literal["left", "right"]
     start: int
-    """In code points from the start of that side."""
+    """Where it starts, in code points from the start of that side."""
     end: int
 
 
 class Line(Result):
-    """Joined, the three texts are an exact quotation."""
+    """A line has three texts, which give an exact quotation when they are joined."""
 
     left: str
     keyword: str
@@ -150,7 +150,7 @@ class ExampleQueries(SketchQueries):
         return "all" if self.settings.examples == "all" else "sample"
 
     def _counted_row(self, word: str) -> int:
-        """Even a word without contexts has uses."""
+        """Return a word's row, even if it has no contexts, since it still has uses."""
         if (row := self.vocabulary.find(word)) < 0:
             raise self.vocabulary.unknown(word, row)
         return row
@@ -175,7 +175,7 @@ class ExampleQueries(SketchQueries):
         return count, self._text_search.context(row, column, count) if self._text_search else NO_HITS
 
     def _number_of(self, context: str, numbers: Mapping[str, int]) -> int | None:
-        """Looks a context up by any of its names. None for a word of the corpus that is not there."""
+        """Look a context up by any of its names. Return None for a word of the corpus that is not among them."""
         if (number := _first_found(self._names_for(context), numbers)) is not None:
             return number
         if "+" not in context and self.vocabulary.find(context) == NEVER_SEEN:
@@ -183,7 +183,7 @@ class ExampleQueries(SketchQueries):
         return None
 
     def _names_for(self, typed: str) -> Iterator[str]:
-        """What the model may call a word, the likeliest first."""
+        """Yield the names that the model may have for a word, the likeliest first."""
         vocabulary = self.vocabulary
         yield from (typed, vocabulary.normalise(typed))
         if (row := vocabulary.find(typed)) >= 0:
@@ -214,7 +214,7 @@ class ExampleQueries(SketchQueries):
         return count, self._text_search.neighbours(row, partners, before=relation == "word before")
 
     def _cell_of(self, partner: str, relation: str, group: Group | None, name_of: Callable[[int], str]) -> int | None:
-        """Where a partner stands in a group, by the name that a sketch gives it or by any form of it."""
+        """Return where a partner stands in a group, given the name that a sketch has for it or any form of it."""
         checkpoint()
         names = {name_of(column): cell for cell, column in enumerate(group.columns.tolist())} if group else {}
         if partner in names or not (self.sketch_table and relation in _PREPOSITIONAL_EXAMPLES):

@@ -1,4 +1,4 @@
-"""What an unknown word probably means, from a few sentences that use it."""
+"""Infers what an unknown word probably means from a few sentences that use it."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,9 +23,11 @@ Sentences = Annotated[
     list[Annotated[str, Field(max_length=limits.MAX_SENTENCE_LENGTH)]],
     Field(min_length=1, max_length=limits.MAX_SENTENCES),
 ]
+# These are judgements, not tuned.
 _LONGEST_ENDING = 2  # scrumpy is also found in scrumpys
-_COMMON = 5e-4  # a word of this probability gets half the weight of a rare one (Arora, Liang and Ma 2017)
-_STAND_INS, _USES_PER_PRUNED_COUNT = 30, 150
+_HALF_WEIGHT_PROBABILITY = 5e-4  # rarer words weigh more, as in Arora, Liang and Ma (2017)
+_STAND_INS = 30  # this many words that keep the same company are added to the clues
+_USES_PER_PRUNED_COUNT = 150  # a stand-in needs this many uses for each step that --min-pair-count is above 1
 _LECTURE_EXAMPLE = [
     "It was authentic scrumpy, rather sharp and very strong.",
     "We could taste a famous local product: scrumpy.",
@@ -67,7 +69,7 @@ class InferenceQueries(ModelBase):
             raise InvalidQueryError(f"no word that stands near {word!r} is known to the model")
         rows, counts = np.array(seen.most_common()).T
         frequencies = self.vocabulary.frequencies
-        weights = np.sqrt(counts) / (1 + frequencies[rows] / frequencies.sum() / _COMMON)
+        weights = np.sqrt(counts) / (1 + frequencies[rows] / frequencies.sum() / _HALF_WEIGHT_PROBABILITY)
         vector = unit(space.combine(rows, weights))
 
         # The clues give the topic. Words that keep the same company give the kind of thing.
@@ -75,12 +77,12 @@ class InferenceQueries(ModelBase):
         by_row[rows] = weights
         if (company := by_row[self.context_rows]).any():
             fits = Probe(company, [own_row, *rows.tolist()])
-            stand_ins, scores = self.sparse.nearest(fits, _STAND_INS, self._whole_rows())
+            stand_ins, scores = self.sparse.nearest(fits, _STAND_INS, self._little_pruned_rows())
             vector = unit(vector + unit(space.combine(stand_ins, scores.clip(0))))
         found = space.nearest(Probe(vector, [own_row]), topn, self._candidates(among, pos))
         clues = [
-            Clue(word=self.vocabulary.words[r], count=n, weight=w)
-            for r, n, w in zip(rows, counts, weights, strict=True)
+            Clue(word=self.vocabulary.words[row], count=count, weight=weight)
+            for row, count, weight in zip(rows, counts, weights, strict=True)
         ]
         return Inference(
             word=self.vocabulary.normalise(word),
@@ -94,14 +96,14 @@ class InferenceQueries(ModelBase):
     def _splits_at_marks(self) -> bool:
         return bool(self.file.array(SPLITS_AT_MARKS)[0])
 
-    def _whole_rows(self) -> Array:
-        """The candidates that pruning has left enough of. A row with only a few contexts left would fit anything."""
+    def _little_pruned_rows(self) -> Array:
+        """Return the candidates that pruning has left enough of. A row with only a few contexts would fit anything."""
         rows = self.sparse.candidates.default
         whole = rows[self.vocabulary.frequencies[rows] >= _USES_PER_PRUNED_COUNT * (self.settings.min_pair_count - 1)]
         return whole if len(whole) else rows
 
     def _windows(self, word: str, sentence: str) -> Iterator[list[int]]:
-        """The rows around each use. Stop words keep their places here, so the window is twice as wide."""
+        """Yield the rows around each use. Stop words keep their places here, so the window is twice as wide."""
         checkpoint()
         target, words, reach = self._words_of(word), self._words_of(sentence), 2 * self.settings.window
         rows, spelled = [self.vocabulary.find(form) for form in words], " ".join(target)

@@ -1,4 +1,4 @@
-"""A word's typical partners, by grammatical relation (Kilgarriff and others 2004)."""
+"""Lists a word's typical partners, by grammatical relation (Kilgarriff and others 2004)."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal
@@ -20,6 +20,7 @@ _ONLY_ADJACENCY = (
     "This model has no grammatical relations, so at most the commonest words appear before and after. "
     "A default build of English, German, French or Spanish text, or of a parsed corpus, has them for all words."
 )
+# These decide only when a query counts as slow. They are judgements, not tuned.
 _QUICK_CELLS = 20_000
 _CELLS_PER_LISTED = 100  # as many can be ranked in the time that one is listed
 
@@ -34,7 +35,7 @@ class Relation(Result):
 
 class Sketch(WordResult):
     score: Literal["logDice"] = "logDice"
-    """What the weights are."""
+    """The measure that the weights are in."""
     parsed: bool
     relations_from: Literal["parse", "word classes", "adjacency"]
     relations: list[Relation]
@@ -51,12 +52,12 @@ class SketchQueries(ModelBase):
             **self._named(row, word),
             parsed=parsed,
             relations_from="parse" if parsed else "word classes" if table else "adjacency",
-            relations=_ranked(*self.sketch_groups(row), top),
+            relations=_ranked_relations(*self.sketch_groups(row), top),
             note=None if table else _ONLY_ADJACENCY,
         )
 
     def sketch_groups(self, row: int) -> tuple[Iterator[Group], Callable[[int], str]]:
-        """A word's relations, and what names their columns."""
+        """Return a word's partners in each relation, and a function that names their columns."""
         if self.sketch_table:
             return self.sketch_table.groups(row), self.sketch_table.name
         return self._adjacent_groups(row), self.vocabulary.words.__getitem__
@@ -66,7 +67,7 @@ class SketchQueries(ModelBase):
         return SketchTable(self.file, self.vocabulary.words) if LINKS in self.file else None
 
     @model_part
-    def _near(self) -> StoredTable | None:
+    def _near_table(self) -> StoredTable | None:
         if NEAR not in self.file:
             return None
         near = self.file.stored_table(NEAR)
@@ -76,12 +77,12 @@ class SketchQueries(ModelBase):
 
     def _adjacent_groups(self, row: int) -> Iterator[Group]:
         frequencies = self.vocabulary.frequencies
-        if self._near:
-            columns, counts = self._near.row(row)
+        if self._near_table:
+            columns, counts = self._near_table.row(row)
             partners, slots = np.divmod(columns, 2 * NEAR_WINDOW)
             for relation, slot in (("word before", 0), ("word after", NEAR_WINDOW)):
-                own = slots == slot
-                yield _whole_group(relation, partners[own], counts[own], frequencies)
+                is_in_slot = slots == slot
+                yield _whole_group(relation, partners[is_in_slot], counts[is_in_slot], frequencies)
         yield _whole_group("and/or", *self.coordination.pairs.row(row), frequencies)
 
 
@@ -90,8 +91,8 @@ def _whole_group(relation: str, columns: Array, counts: Array, column_totals: Ar
     return Group(relation, total, columns, counts, log_dice(counts, total, column_totals[columns]))
 
 
-def _ranked(groups: Iterator[Group], name_of: Callable[[int], str], top: int) -> list[Relation]:
-    """The commonest relation comes first."""
+def _ranked_relations(groups: Iterator[Group], name_of: Callable[[int], str], top: int) -> list[Relation]:
+    """Return each relation with its `top` partners, the commonest relation first."""
     relations = []
     for relation, total, columns, counts, weights in groups:
         if len(columns) + _CELLS_PER_LISTED * top > _QUICK_CELLS:

@@ -1,1 +1,1 @@
-"""The model file, and the vocabulary in it."""
+"""Reads the model file, and the vocabulary in it."""

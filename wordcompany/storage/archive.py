@@ -1,4 +1,4 @@
-"""An .npz file whose members can be mapped into memory: uncompressed and aligned."""
+"""Writes and maps an .npz file whose members are uncompressed and aligned, so that none need be read."""
 
 import math
 import mmap
@@ -67,7 +67,7 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], zipfile.ZipFile]]:
 
 
 def map_arrays(path: Path) -> dict[str, Array]:
-    """Every member as a read-only array. Those that another tool compressed are read into memory."""
+    """Return every member as a read-only array. Those that another tool compressed are read into memory."""
     with _opened(path) as (file, archive):
         _check_sizes(archive, os.fstat(file.fileno()).st_size)
         pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -84,7 +84,7 @@ def verify_checksums(path: Path) -> None:
 
 
 def has_member(file: IO[bytes], member: Member) -> bool:
-    """Whether the first header or the directory names it. A damaged archive seldom lacks both."""
+    """Say whether an archive's first header or its directory names a member. Damage seldom hits both."""
     name = f"{member.name}.npy"
     file.seek(_LOCAL_HEADER.size)
     if file.read(len(name)) == name.encode():

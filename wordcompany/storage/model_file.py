@@ -1,4 +1,4 @@
-"""The model format: its metadata, and access to members that checks them first.
+"""Opens a model file, reads its metadata, and checks each member before handing it out.
 
 Kernels do not check bounds, so no member reaches one without passing through `array`, `unread` or a table.
 """
@@ -28,14 +28,14 @@ _LARGEST_FLOAT = 1e14  # small enough that sums of squares stay finite in float3
 
 
 class CorpusStatistics(Documented):
-    """What the builder read."""
+    """These figures describe the corpus that the builder read."""
 
     tokens: int
-    """Words in running text."""
+    """The number of words in running text."""
     content_tokens: int
-    """Those that are not stop words."""
+    """The number of those words that are not stop words."""
     distinct_words: int
-    """Before rare ones were left out."""
+    """The number of distinct words, before the rare ones were left out."""
     files: int
     inputs: list[str]
     """The names of the first inputs, without their folders."""
@@ -80,7 +80,7 @@ class ModelFile:
         return [member for member in MEMBERS.values() if member in self]
 
     def tables(self) -> list[TableMembers]:
-        """The tables of counts beside the main one."""
+        """Return the tables of counts beside the main one."""
         return [table for table in TABLES.values() if table in self and table is not COUNTS]
 
     def refuse(self, fault: str) -> NoReturn:
@@ -99,11 +99,14 @@ class ModelFile:
         return self._made[member]
 
     def array(self, member: Member, shape: Shape | None = None, below: int | None = None) -> Array:
-        """A member that is as declared. `shape` and `below` say what depends on other members."""
+        """Return a member after checking it against its declaration.
+
+        `shape` and `below` give the limits that depend on other members.
+        """
         return self.unread(member, shape, below)[:]
 
     def unread(self, member: Member, shape: Shape | None = None, below: int | None = None) -> Unread:
-        """As `array`, for a large member of which a query needs little: values are checked as they are read."""
+        """Return a large member whose type and shape are checked now, and whose values are checked as they are read."""
         array, name = self.member(member), member.name
         if array.dtype not in (member.dtype if isinstance(member.dtype, tuple) else (member.dtype,)):
             self.refuse(f"{name} has the wrong type, {array.dtype}")
@@ -130,7 +133,7 @@ class ModelFile:
         return strings
 
     def table(self, table: TableMembers = COUNTS, width: int | None = None) -> SparseRows:
-        """A whole table, checked and unpacked at once."""
+        """Return a whole table, checked and unpacked at once."""
         stored = self.stored_table(table, width)
         return SparseRows(*stored.arrays, stored.width)
 
@@ -152,7 +155,7 @@ class ModelFile:
         return ByteCounts(self.array(table.small_counts, (cells,)), large_cells, large)
 
     def offsets(self, member: Member, count: int, end: int) -> Array:
-        """Where each of `count` runs starts in an array of length `end`, and where the last one ends."""
+        """Return where each of `count` runs starts in an array of length `end`, and where the last one ends."""
         offsets = self.array(member, (count + 1,))
         if offsets[0] != 0 or offsets[-1] != end or (offsets[1:] < offsets[:-1]).any():
             self.refuse(f"{member.name} is out of order")
@@ -179,7 +182,7 @@ class ModelFile:
 
 
 class Unread:
-    """A member of the right type and shape. Indexing it checks the values that it gives."""
+    """This wraps a member of the right type and shape. Indexing it checks the values that it gives."""
 
     def __init__(self, file: ModelFile, member: Member, least: float | None, below: Any) -> None:
         self._refuse, self._name, self._array = file.refuse, member.name, file.member(member)

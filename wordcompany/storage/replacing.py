@@ -1,4 +1,4 @@
-"""Write, then rename: a file appears whole or not at all."""
+"""Writes a file under another name and then renames it, so that it appears whole or not at all."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A hidden name to write to. Unless there is an error, that file then takes the place of `path`."""
+    """Yield a hidden path to write to. Unless there is an error, that file then takes the place of `path`."""
     staged = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         yield staged
@@ -20,7 +20,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def put_in_place(staged: Path, path: Path) -> None:
-    """Both must be on one file system. The new file gets the permissions of one that it replaces."""
+    """Rename a file within one file system, and give it the permissions of any file that it replaces."""
     if path.exists():
         with staged.open("r+b") as file:  # Windows flushes only a file that is open for writing
             os.fsync(file.fileno())  # or a power cut could take the old file and the new

@@ -1,4 +1,4 @@
-"""A large table of a model, which is checked and unpacked only as far as it is read."""
+"""Reads a model's large tables, which are checked and unpacked only as far as they are read."""
 
 from functools import cached_property
 from typing import Protocol
@@ -12,7 +12,7 @@ LARGEST_BYTE = 255
 
 
 class Values(Protocol):
-    """An array in the file. A slice of it is safe to use."""
+    """This is an array in the file, any slice of which is safe to use."""
 
     def __len__(self) -> int: ...
 
@@ -47,7 +47,7 @@ class ByteCounts:
 
 
 class StoredTable(RowMatrix):
-    """`row`, `rows` and `cells` read no more than they give. `indices` and `data` read, and may copy, all of it."""
+    """This table reads only what `row`, `rows` and `cells` return. `indices` and `data` read all of it."""
 
     def __init__(self, indptr: Array, columns: Values, values: Values, width: int) -> None:
         self._indptr, self._columns, self._values, self._width = indptr, columns, values, width

@@ -1,4 +1,4 @@
-"""From what a user types to a row of the model, or to the reason why there is none."""
+"""Finds the row for what a user types, or the reason why the model has none."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import islice, product
 
 import numpy as np
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
 
 from wordcompany import limits
 from wordcompany.errors import Reason, UnknownWordError
@@ -24,7 +26,8 @@ _REASONS: dict[int, tuple[Reason, str]] = {
     STOP_WORD: ("stop word", "is a stop word, or of a kind that this model leaves out"),
     NEVER_SEEN: ("never seen", "was never seen in the corpus"),
 }
-_SUGGESTION_POOL = 50_000
+# These two bound the time of a lookup. They are judgements, not tuned.
+_SUGGESTION_POOL = 50_000  # only this many of the commonest words are suggested
 _MOST_WORDINGS = 64  # of a phrase, with each of its words as typed or as a lemma
 _FNV_BASIS, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
 _CLITICS = {"en": r"(?<=\w)'s$", **dict.fromkeys(("fr", "it", "ca"), r"^\w{1,6}'(?=[^']*$)")}  # l'eau opens eau
@@ -32,7 +35,7 @@ _RUN_OF_LETTERS = re.compile(r"[^\s!-/:-@\[-`{-~]+")
 
 
 def fingerprint(form: str) -> np.uint64:
-    """One of `fingerprints`, in plain Python, so that a lookup need not load a kernel."""
+    """Return the hash that `fingerprints` gives a form. Plain Python spares a lookup the loading of a kernel."""
     value = _FNV_BASIS
     for byte in form.encode(errors="replace"):
         value = (value ^ byte) * _FNV_PRIME & 0xFFFFFFFFFFFFFFFF
@@ -41,7 +44,7 @@ def fingerprint(form: str) -> np.uint64:
 
 @kernel
 def fingerprints(lines: Array) -> Array:
-    """The 64-bit FNV-1a hash of each packed string. Models store these, so they can never change."""
+    """Return the 64-bit FNV-1a hash of each packed string. Models store these, so they can never change."""
     hashes = np.empty(len(lines), np.uint64)
     found, basis = 0, np.uint64(_FNV_BASIS)
     value = basis
@@ -55,7 +58,7 @@ def fingerprints(lines: Array) -> Array:
 
 
 class Vocabulary:
-    """The words of a model, in order of falling frequency."""
+    """This holds the words of a model, in order of falling frequency."""
 
     def __init__(self, file: ModelFile) -> None:
         size, self._file = file.word_count, file
@@ -73,12 +76,16 @@ class Vocabulary:
         return normalise(" ".join(word.split()), self._fold_case, self._language)
 
     def find(self, word: str) -> int:
-        """The row that a word, a form or a term opens, or else TOO_RARE, STOP_WORD or NEVER_SEEN."""
+        """Return the row that a word, a form or a term opens, or else TOO_RARE, STOP_WORD or NEVER_SEEN."""
         row = self.rows.get(word)
         return next(self._readings(word), NEVER_SEEN) if row is None else row
 
     def find_all(self, words: Sequence[str]) -> list[int]:
-        """As `find`, for a pasted list. Where most of it is capitalised, its other words say which is meant."""
+        """Find each word of a pasted list.
+
+        If most of the list is capitalised, a word that has both a name and a common reading takes the one whose class
+        the other words have.
+        """
         rows = [self.find(word) for word in words]
         if not self._fold_case or 2 * sum(word.strip()[:1].isupper() for word in words) <= len(words):
             return rows
@@ -94,7 +101,7 @@ class Vocabulary:
         return [max(pair, key=merit) for pair in zip(rows, in_lower_case, strict=True)]
 
     def row(self, word: str) -> int:
-        """The row of a word that has contexts."""
+        """Return the row of a word, or raise an error if it has no row or no contexts."""
         row = self.find(word)
         if row < 0:
             raise self.unknown(word, row)
@@ -103,7 +110,11 @@ class Vocabulary:
         return row
 
     def unknown(self, word: str, fate: int, suggest: bool = True) -> UnknownWordError:
-        """Why a word has no row. What the builder would have cut into several words may well have been seen."""
+        """Return the error that says why a word has no row.
+
+        Text that the builder would have cut into several words is not called unseen, since it may well be in the
+        corpus.
+        """
         if fate != NEVER_SEEN:
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, _REASONS[fate][0])
         bare = self._without_tag(self.normalise(word))
@@ -121,31 +132,31 @@ class Vocabulary:
         return UnknownWordError(f"{word!r} is not a term of this model: {why}", word, "not a term", known)
 
     def _readings(self, word: str) -> Iterator[int]:
-        """Rows or fates, the likeliest first: as typed, in lower case, as a phrase, and without a clitic."""
+        """Yield the rows or fates of a word as typed, in lower case, as a phrase, and without a clitic."""
         form = self.normalise(word)
         typed = normalise(" ".join(word.split()), fold_case=False)
         # The last is folded without the rules of the language, so that a Turkish I also finds a word with i.
         for each in dict.fromkeys((typed, form, normalise(typed, self._fold_case))):
-            yield from self._listed(each)
+            yield from self._rows_of_form(each)
         bare = self._without_tag(form)
         words = re.split(r"[ _-]+", bare)  # exports write a phrase with underscores
         if 1 < len(words) <= limits.MAX_PHRASE_WORDS:
             choices = [
-                dict.fromkeys([each, *(self.normalise(self.bare(row)) for row in self._listed(each) if row >= 0)])
+                dict.fromkeys([each, *(self.normalise(self.bare(row)) for row in self._rows_of_form(each) if row >= 0)])
                 for each in words
             ]
             for wording in islice(product(*choices), _MOST_WORDINGS):
-                yield from self._listed(" ".join(wording) + form[len(bare) :])
-        yield from self._hashed(fingerprint(form) & np.uint64(stored.SHORT_HASH))
+                yield from self._rows_of_form(" ".join(wording) + form[len(bare) :])
+        yield from self._rows_of_hash(fingerprint(form) & np.uint64(stored.SHORT_HASH))
         if (clitic := _CLITICS.get(self._language)) and (rest := re.sub(clitic, "", typed)) not in ("", typed):
             yield from self._readings(rest)
 
-    def _listed(self, form: str) -> Iterator[int]:
+    def _rows_of_form(self, form: str) -> Iterator[int]:
         if (row := self.rows.get(form)) is not None:
             yield row
-        yield from self._hashed(fingerprint(form))
+        yield from self._rows_of_hash(fingerprint(form))
 
-    def _hashed(self, wanted: np.uint64) -> Iterator[int]:
+    def _rows_of_hash(self, wanted: np.uint64) -> Iterator[int]:
         hashes = self._form_hashes
         place = int(hashes.searchsorted(wanted))
         while place < len(hashes) and hashes[place] == wanted:
@@ -157,7 +168,7 @@ class Vocabulary:
 
     @cached_property
     def classes(self) -> Array:
-        """The commonest `WordClass` of each row; NONE where the model does not know."""
+        """Return the commonest `WordClass` of each row, or NONE where the model does not know it."""
         return self._file.array(stored.CLASSES)
 
     @cached_property
@@ -166,27 +177,27 @@ class Vocabulary:
 
     @cached_property
     def is_term(self) -> Array:
-        """Which rows stand for several words, beside the rows of those words."""
+        """Say of each row whether it stands for several words, which also have rows of their own."""
         return self._file.array(stored.IS_TERM)
 
     @cached_property
     def heads(self) -> Array:
-        """The row of each term's head word. A word is its own head."""
+        """Return the row of each term's head word. A word is its own head."""
         return self._file.array(stored.HEADS)
 
     @cached_property
     def term_words(self) -> tuple[Array, Array]:
-        """Offsets by row, into the rows of each term's words; -1 for a word that has none."""
+        """Return each row's offset into a list of all terms' words, and that list. A word without a row is -1."""
         words = self._file.array(stored.TERM_WORDS)
         return self._file.offsets(stored.TERM_OFFSETS, len(self.words), len(words)), words
 
     def words_of(self, row: int) -> Array:
-        """The rows of a term's words, in order. A single word has none."""
+        """Return the rows of a term's words, in order. A single word has none."""
         offsets, words = self.term_words
         return words[offsets[row] : offsets[row + 1]]
 
     def spelling(self, row: int) -> str:
-        """How the text most often writes it."""
+        """Return the spelling that the text most often gives a row's word."""
         return self._spellings[row] or self.bare(row)
 
     @cached_property
@@ -198,34 +209,31 @@ class Vocabulary:
         return [word[:-2] for word in self.words] if self.tagged else self.words
 
     def forms(self) -> tuple[Array, Array]:
-        """The hash of every form that leads to a row, and that row."""
+        """Return the hash of every form that leads to a row, and that row."""
         return self._form_hashes[self._form_rows >= 0], self._form_rows[self._form_rows >= 0]
 
     def bare(self, row: int) -> str:
-        """A word without its part of speech."""
+        """Return a word without its part of speech."""
         return self.words[row][:-2] if self.tagged else self.words[row]
 
     def other_readings(self, row: int, typed: str = "") -> list[str]:
-        """The other words that a form may stand for, and the same lemma in other parts of speech; commonest first."""
-        rows = set(self._listed(self.normalise(typed or self.bare(row))))
+        """Return the other words that a form may stand for, and its other parts of speech, commonest first."""
+        rows = set(self._rows_of_form(self.normalise(typed or self.bare(row))))
         if self.tagged:
             rows |= {self.rows.get(f"{self.bare(row)}_{tag}", row) for tag in PARTS_OF_SPEECH}
         return [self.words[other] for other in sorted(rows) if other >= 0 and other != row and self.totals[other]]
 
     @cached_property
     def tags(self) -> Array:
-        """The last letter of each word, which in a tagged model is its part of speech."""
+        """Return the last letter of each word, which in a tagged model is its part of speech."""
         return np.array([word[-1:] for word in self.words])
 
     def no_contexts(self, word: str) -> UnknownWordError:
         return UnknownWordError(f"{word!r} has no contexts to judge it by", word, "no contexts")
 
     def suggestions(self, word: str) -> list[str]:
-        """Frequent words that are a slip or two of the keyboard away. A word that is spelt right gets none."""
+        """Return frequent words that are a slip or two of the keyboard away. A word that is spelt right gets none."""
         checkpoint()
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
         form = self._without_tag(normalise(word.strip(), True, self._language))
         short_hash = np.uint32(fingerprint(form) & np.uint64(0xFFFFFFFF))
         headwords = self._file.array(stored.HEADWORD_HASHES)

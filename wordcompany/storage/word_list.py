@@ -1,4 +1,4 @@
-"""From a word to its row, with no wait for a table of all words where only a few are looked up."""
+"""Finds a word's row. A few lookups search the packed words, and only more of them build a dictionary."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -6,12 +6,12 @@ from typing import Any
 
 from wordcompany.numeric.kernel import Array
 
-_SEARCHES_WORTH_A_TABLE = 30
+_SEARCHES_WORTH_A_TABLE = 30  # a judgement, not tuned; it affects only speed
 
 
 class RowsByWord(Mapping[str, int]):
     def __init__(self, words: Sequence[str], lines: Array) -> None:
-        """`lines` are the same words, packed."""
+        """Take the words twice: as a list, and as the packed `lines` that the file holds."""
         self._words, self._text, self._searches = words, b"\n" + lines.data, 0
 
     def get(self, word: str, default: Any = None) -> Any:

@@ -1,4 +1,4 @@
-"""What each Unicode character does in a text, and the one spelling that its variants share."""
+"""Says what each Unicode character does in a text, and the one spelling that its variants share."""
 
 import unicodedata
 from functools import cache
@@ -30,7 +30,7 @@ _DOTLESS_I = ("tr", "az")
 
 @cache
 def character_roles() -> Array:
-    """The role of every code point."""
+    """Return the role of every code point."""
     roles = np.full(0x110000, SYMBOL, np.uint8)
     for first, last in ((0, 0x20000), (0xE0000, 0xE0200)):
         categories = list(map(unicodedata.category, map(chr, range(first, last))))
@@ -43,7 +43,7 @@ def character_roles() -> Array:
 
 
 def normalise(text: str, fold_case: bool, language: str = "") -> str:
-    """NFC with plain apostrophes and hyphens. Lines stay lines, so many words can go through at once."""
+    """Return text in NFC, with plain apostrophes and hyphens. Lines stay lines, so many words can go at once."""
     if fold_case and language in _DOTLESS_I:
         text = unicodedata.normalize("NFC", text).replace("I", "ı")
     if text.isascii():

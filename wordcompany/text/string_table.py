@@ -10,13 +10,13 @@ from wordcompany.numeric.spans import expand_spans
 
 _NEWLINE = 10
 _PADDING = 8  # strings are read eight bytes at a time
-_BATCH = 1 << 15
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_LONG = np.uint64(1 << 63)
+_STRINGS_AT_ONCE = 1 << 15  # room is reserved for this many strings at a time; a judgement, not tuned
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, as in Fibonacci hashing
+_HASHED_KEY = np.uint64(1 << 63)  # this bit marks a key that is a hash, and not the string itself
 
 
 def padded(text: bytes | memoryview) -> Array:
-    """A copy of `text` in the form that `StringTable.add` reads."""
+    """Return a copy of `text` in the form that `StringTable.add` reads."""
     data = np.empty(len(text) + _PADDING, np.uint8)
     data[:-_PADDING] = np.frombuffer(text, np.uint8)
     data[-_PADDING:] = 0
@@ -24,7 +24,7 @@ def padded(text: bytes | memoryview) -> Array:
 
 
 def pack_strings(strings: Iterable[str]) -> Array:
-    """Strings as UTF-8 lines: how they are stored, and passed around in bulk."""
+    """Return strings as UTF-8 lines, which is how they are stored and passed around in bulk."""
     return np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8)
 
 
@@ -33,14 +33,14 @@ def unpack_strings(lines: Array) -> list[str]:
 
 
 def line_spans(lines: Array) -> Array:
-    """The start and length of each packed string."""
+    """Return the start and length of each packed string."""
     ends = np.flatnonzero(lines == _NEWLINE)
     lengths = np.diff(ends, prepend=-1) - 1
     return np.stack([ends - lengths, lengths], axis=1).astype(np.uint32)
 
 
 def pick_strings(lines: Array, numbers: Array) -> list[str]:
-    """Some of the packed strings, without unpacking the rest."""
+    """Return some of the packed strings, without unpacking the rest."""
     return _pick(lines, np.append(0, np.flatnonzero(lines == _NEWLINE) + 1), numbers)
 
 
@@ -51,7 +51,7 @@ def _pick(lines: Array, offsets: Array, numbers: Array) -> list[str]:
 
 
 class StringTable:
-    """The first `reserved` numbers belong to no string, and read back as empty ones."""
+    """This numbers strings. The first `reserved` numbers belong to no string, and read back as empty ones."""
 
     def __init__(self, reserved: int = 0) -> None:
         self.size = reserved
@@ -62,10 +62,10 @@ class StringTable:
     def add(self, data: Array, spans: Array) -> Array:
         """Number the (start, length) uint32 spans of `padded` data. An empty span's number is its start."""
         numbers = np.empty(len(spans), np.int32)
-        for first in range(0, len(spans), _BATCH):
-            batch = spans[first : first + _BATCH]
+        for first in range(0, len(spans), _STRINGS_AT_ONCE):
+            batch = spans[first : first + _STRINGS_AT_ONCE]
             self._reserve(len(batch), int(batch[:, 1].sum()))
-            self.size = _add(data, batch, numbers[first:], self._slots, self._text, self._offsets, self.size)
+            self.size = _number_spans(data, batch, numbers[first:], self._slots, self._text, self._offsets, self.size)
         return numbers
 
     def add_lines(self, lines: Array) -> Array:
@@ -78,11 +78,11 @@ class StringTable:
         return self.add_lines(pack_strings(strings))
 
     def lines(self) -> Array:
-        """Every string, packed, in order of number."""
+        """Return every string, packed, in order of number."""
         return self._text[: self._offsets[self.size]]
 
     def pick(self, numbers: Array) -> list[str]:
-        """Some of the strings, in time that does not grow with the table."""
+        """Return some of the strings, in time that does not grow with the table."""
         return _pick(self._text, self._offsets[: self.size + 1], numbers)
 
     def _reserve(self, strings: int, characters: int) -> None:
@@ -99,8 +99,8 @@ class StringTable:
 
 
 @kernel
-def _chunk(data: Array, start: Integer, length: Integer) -> np.uint64:
-    """Up to eight bytes as a number."""
+def _leading_bytes(data: Array, start: Integer, length: Integer) -> np.uint64:
+    """Return up to eight bytes as a number."""
     unused = np.uint64(64 - 8 * min(length, 8))
     return np.uint64(load_eight_bytes(data, start) << unused >> unused)
 
@@ -121,7 +121,9 @@ def _move_slots(old: Array, new: Array) -> None:
 
 
 @kernel
-def _add(data: Array, spans: Array, numbers: Array, slots: Array, text: Array, offsets: Array, size: int) -> int:
+def _number_spans(
+    data: Array, spans: Array, numbers: Array, slots: Array, text: Array, offsets: Array, size: int
+) -> int:
     # A string under eight bytes is its own key, so most words need no comparison of text.
     keys = np.empty(len(spans) + 8, np.uint64)
     for index in range(len(spans)):
@@ -129,11 +131,11 @@ def _add(data: Array, spans: Array, numbers: Array, slots: Array, text: Array, o
         key = np.uint64(length) << np.uint64(56)
         if length >= 8:
             for step in range(0, length, 8):
-                key = (key ^ _chunk(data, start + step, length - step)) * _MIXER
+                key = (key ^ _leading_bytes(data, start + step, length - step)) * _MIXER
                 key ^= key >> np.uint64(29)
-            key |= _LONG
+            key |= _HASHED_KEY
         elif length:
-            key |= _chunk(data, start, length)
+            key |= _leading_bytes(data, start, length)
         keys[index] = key
     for index in range(len(spans)):
         prefetch(slots, 2 * np.int64(_home(keys[index + 8], slots)))
@@ -150,7 +152,9 @@ def _add(data: Array, spans: Array, numbers: Array, slots: Array, text: Array, o
                 same = offsets[slots[slot, 1] + np.uint64(1)] - known - 1 == length
                 step = 0
                 while same and step < length:
-                    same = _chunk(data, start + step, length - step) == _chunk(text, known + step, length - step)
+                    same = _leading_bytes(data, start + step, length - step) == _leading_bytes(
+                        text, known + step, length - step
+                    )
                     step += 8
                 if same:
                     break

@@ -1,4 +1,4 @@
-"""Text to a stream of numbers that keeps every word, punctuation mark and boundary."""
+"""Turns text to a stream of numbers that keeps every word, punctuation mark and boundary."""
 
 from functools import cache
 from typing import NamedTuple
@@ -48,7 +48,7 @@ _MOST_AFTER_GERSHAYIM = 3  # the acronym's last letter, and an ending
 
 
 class _Conventions(NamedTuple):
-    """How a language writes its words."""
+    """These conventions say how a language writes its words."""
 
     roles: Array
     elided: Array
@@ -58,17 +58,17 @@ class _Conventions(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    """A stretch of corpus. `types` packs the spelling of each id, empty for the boundaries."""
+    """This is a stretch of corpus. `types` packs the spelling of each id, which is empty for a boundary."""
 
     ids: Array
     types: Array
     heads: Array | None = None
-    """In parsed text, how far each token is from its head; 0 if it has none."""
+    """In parsed text, this says how far each token is from its head, or 0 if it has none."""
     relations: Array | None = None
     tagged: bool = False
     """Whether each type is a form, a lemma and a word class, between tabs."""
     unspaced: Array | None = None
-    """In annotated input that says so, whether no space follows each token."""
+    """In annotated input that records spacing, this marks each token that no space follows."""
 
 
 def tokenise(text: bytes | memoryview, settings: CountSettings, *, splits_at_marks: bool = False) -> Tokens:
@@ -86,7 +86,7 @@ def tokenise(text: bytes | memoryview, settings: CountSettings, *, splits_at_mar
 
 
 def are_words(types: Array, settings: CountSettings) -> Array:
-    """Which of the packed types are words, as opposed to punctuation and boundaries."""
+    """Say which of the packed types are words, as opposed to punctuation and boundaries."""
     spans = line_spans(types)
     if settings.tokens == "whitespace":
         return np.asarray(spans[:, 1] > 0)
@@ -112,7 +112,7 @@ def _without_false_stops(ids: Array) -> Array:
 
 @kernel
 def _character(data: Array, at: Integer, roles: Array) -> tuple[Integer, Integer]:
-    """The role of the character that starts at a byte, and where the next one starts."""
+    """Return the role of the character that starts at a byte, and where the next one starts."""
     code: Integer = np.int64(data[np.uint64(at)])
     if code < 0x80:
         return np.int64(roles[np.uint64(code)]), at + 1
@@ -135,7 +135,7 @@ def _are_words(data: Array, spans: Array, roles: Array) -> Array:
 
 @kernel
 def _letters_end(data: Array, at: Integer, roles: Array, most: int) -> Integer:
-    """Where a run of at most so many letters ends; -1 if it is longer."""
+    """Return where a run of at most `most` letters ends, or -1 if the run is longer."""
     for _ in range(most + 1):
         role, after = _character(data, at, roles)
         if role > MARK:
@@ -146,7 +146,7 @@ def _letters_end(data: Array, at: Integer, roles: Array, most: int) -> Integer:
 
 @kernel
 def _is_listed(data: Array, start: Integer, end: Integer, words: Array) -> bool:
-    """Whether some text is, in either case, one of the packed ASCII words."""
+    """Say whether some text is, in either case, one of the packed ASCII words."""
     at, same = start, True
     for byte in words:
         if byte != 10:
@@ -166,14 +166,14 @@ def _is_digit(byte: Integer) -> bool:
 
 @kernel
 def _is_initial(data: Array, at: Integer, roles: Array) -> bool:
-    """Whether one letter stands alone here."""
+    """Say whether one letter stands alone here."""
     role, after = _character(data, at, roles)
     return bool(role == LETTER and not _is_digit(data[at]) and _character(data, after, roles)[0] > MARK)
 
 
 @kernel
 def _is_inner_mark(data: Array, start: Integer, piece: Integer, at: Integer, roles: Array, decimal_comma: bool) -> bool:
-    """Whether the mark at a byte belongs to its word, whose last run of letters starts at `piece`."""
+    """Say whether the mark at a byte belongs to its word, whose last run of letters starts at `piece`."""
     before, mark, after = data[at - 1], data[at], data[at + 1]
     if _is_digit(before) and _is_digit(after):
         thousands = _is_digit(data[at + 2]) and _is_digit(data[at + 3]) and not _is_digit(data[at + 4])

@@ -20,11 +20,11 @@ from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.string_table import pack_strings
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
-_IDEAL_LENGTH = 14  # in tokens
+_IDEAL_LENGTH = 14  # in tokens; a judgement, not tuned
 
 
 def excerpt(file: ModelFile, links: Iterable[tuple[int, int]], shunned: Sequence[int] = ()) -> dict[Member, Array]:
-    """The members that replace the model's own. A link is the rows of a hyponym and its hypernym.
+    """Return the members that replace the model's own. A link is the rows of a hyponym and its hypernym.
 
     A sentence with the word of a `shunned` row is taken only if the link has no other.
     """
@@ -57,14 +57,14 @@ def excerpt(file: ModelFile, links: Iterable[tuple[int, int]], shunned: Sequence
 
 
 def _clearest_match(text: StoredText, shunned_places: Array, hyponym: int, hypernym: int) -> Array:
-    """That in a sentence of easy length, with the two words close together. A link may have none."""
+    """Return the link's match, if it has any, whose sentence has an easy length and the two words close together."""
     places, other_places, _ = text.matches(stored.IS_A_MATCHES, hyponym, hypernym)
     if not len(places):
         return NO_MATCHES
     starts, ends = sentences_at(text.codes, places)
-    own = ends.searchsorted(places, "right")
-    is_shunned = shunned_places.searchsorted(starts[own]) < shunned_places.searchsorted(ends[own])
-    awkwardness = np.abs((ends - starts)[own] - _IDEAL_LENGTH) + 2 * np.abs(other_places - places)
+    sentences = ends.searchsorted(places, "right")
+    is_shunned = shunned_places.searchsorted(starts[sentences]) < shunned_places.searchsorted(ends[sentences])
+    awkwardness = np.abs((ends - starts)[sentences] - _IDEAL_LENGTH) + 2 * np.abs(other_places - places)
     best = np.lexsort((awkwardness, is_shunned))[0]
     return np.array([[hyponym, hypernym, places[best], other_places[best]]])
 

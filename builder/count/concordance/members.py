@@ -1,4 +1,4 @@
-"""From a text to the members that hold it."""
+"""Turns a text into the members that hold it in a model."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -35,7 +35,7 @@ def keep_examples(
 
 
 def text_members(text: Text, job: Job) -> dict[Member, Array]:
-    """The longest are each a `LongArray`, which is only written."""
+    """Return the members that hold a text. The longest are each a `LongArray`, which can only be written."""
     census = take_census(text, job)
     members = {
         **piece_members(text, census, job),

@@ -1,4 +1,4 @@
-"""The stream of pieces, and what each piece is. storage/members/text.py describes the format."""
+"""Makes the stream of pieces, and what each piece is. storage/members/text.py describes the format."""
 
 from typing import NamedTuple
 
@@ -15,20 +15,20 @@ from wordcompany.storage.members.text import BLOCK_BITS, FIRST_RARE_CODE
 from wordcompany.text.string_table import line_spans
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
-_BYTES_PER_PIECE = 80  # in all the arrays that are made of them
+_BYTES_PER_PIECE = 80  # an estimate, over all the arrays that are made of the pieces
 _TAB, _NEWLINE = b"\t\n"
 
 
 class Census(NamedTuple):
-    """A type and a gap make a key: the gap times the number of types, plus the type."""
+    """A census counts keys. A token's key is the gap after it times the number of types, plus its type."""
 
     keys: Array
-    """In order: every key with a usual gap, and the others that occur."""
+    """These are, in order, every key with a usual gap and the other keys that occur."""
     frequencies: Array
     use_counts: Array
-    """By row."""
+    """This is the number of uses of each row."""
     term_heads: Array
-    """By row, how far a term's head is from its start."""
+    """This says for each row how far a term's head is from its start."""
 
     @property
     def length(self) -> int:
@@ -41,7 +41,7 @@ def take_census(text: Text, job: Job) -> Census:
     unusual, counts = np.empty(0, np.int64), np.empty(0, np.int64)
     term_heads = np.zeros(text.row_count, np.uint8)
     for stretch in (each.load() for each in text.stretches):
-        found = _tally(stretch.ids, stretch.gaps.astype(np.int32), usual)
+        found = _count_usual_keys(stretch.ids, stretch.gaps.astype(np.int32), usual)
         unusual, numbers = np.unique(np.append(unusual, found), return_inverse=True)
         counts = np.bincount(numbers, np.append(counts, np.ones(len(found)))).astype(np.int64)
         starts, _, heads, term_rows = stretch.terms.T
@@ -62,8 +62,8 @@ def piece_members(text: Text, census: Census, job: Job) -> dict[Member, Array | 
     piece_of_key[order] = np.arange(len(order))
     gaps, types = np.divmod(census.keys[order], len(text.types.words))
     forms, spacings = line_spans(text.types.spellings)[types], line_spans(text.gap_spellings)[gaps]
-    spellings, offsets = _spell(text.types.spellings, forms, text.gap_spellings, spacings)
-    return _stream(text, census, piece_of_key, job) | {
+    spellings, offsets = _spell_pieces(text.types.spellings, forms, text.gap_spellings, spacings)
+    return _stream_members(text, census, piece_of_key, job) | {
         stored.SPELLINGS: spellings,
         stored.SPELLING_OFFSETS: narrowed(offsets),
         stored.WORDS: text.types.words[types],
@@ -73,11 +73,11 @@ def piece_members(text: Text, census: Census, job: Job) -> dict[Member, Array | 
 
 
 def narrowed(numbers: Array) -> Array:
-    """In the smallest unsigned type that holds them."""
+    """Return some numbers in the smallest unsigned type that holds them."""
     return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))
 
 
-def _stream(text: Text, census: Census, piece_of_key: Array, job: Job) -> dict[Member, Array | LongArray]:
+def _stream_members(text: Text, census: Census, piece_of_key: Array, job: Job) -> dict[Member, Array | LongArray]:
     members = [stored.CODES, stored.RARE_PIECES, *[stored.HEADS, stored.RELATIONS] * text.parsed]
     arrays = {member: LongArray(member.dtype, job.scratch) for member in members}
     rare_counts = np.zeros((census.length >> BLOCK_BITS) + 1, np.int64)
@@ -85,19 +85,21 @@ def _stream(text: Text, census: Census, piece_of_key: Array, job: Job) -> dict[M
     for stretch in (each.load() for each in job.progress("Keeping the text", text.stretches, text.stretches)):
         start, gaps = arrays[stored.CODES].shape[0], stretch.gaps.astype(np.int32)
         blocks = _encode(stretch.ids, gaps, unusual, piece_of_key, start, rare_counts)
-        for array, block in zip(arrays.values(), (*blocks, *(_parse(stretch) if text.parsed else ())), strict=True):
+        for array, block in zip(
+            arrays.values(), (*blocks, *(_parse_or_blanks(stretch) if text.parsed else ())), strict=True
+        ):
             array.extend(block)
     return {**arrays, stored.RARE_OFFSETS: np.cumsum(rare_counts) - rare_counts}
 
 
-def _parse(stretch: Stretch) -> tuple[Array, Array]:
+def _parse_or_blanks(stretch: Stretch) -> tuple[Array, Array]:
     if stretch.heads is None or stretch.relations is None:
         return np.zeros(len(stretch.ids), np.int32), np.zeros(len(stretch.ids), np.uint8)
     return stretch.heads, stretch.relations
 
 
 @kernel
-def _tally(ids: Array, gaps: Array, usual: Array) -> Array:
+def _count_usual_keys(ids: Array, gaps: Array, usual: Array) -> Array:
     """Count the keys that have a usual gap, and list the others. A boundary has no gap."""
     type_count, unusual, found = len(usual) // USUAL_GAPS, np.empty(len(ids), np.int64), 0
     for at in range(len(ids)):
@@ -114,7 +116,7 @@ def _tally(ids: Array, gaps: Array, usual: Array) -> Array:
 def _encode(
     ids: Array, gaps: Array, unusual: Array, piece_of_key: Array, start: int, rare_counts: Array
 ) -> tuple[Array, Array]:
-    """The codes of a stretch that starts at some place, and its rare pieces."""
+    """Return the codes of a stretch that starts at some place, and its rare pieces."""
     usual_count = len(piece_of_key) - len(unusual)
     type_count = usual_count // USUAL_GAPS
     codes, pieces, found = np.empty(len(ids), np.uint16), np.empty(len(ids), np.int32), 0
@@ -132,8 +134,8 @@ def _encode(
 
 
 @kernel
-def _spell(types: Array, forms: Array, gaps: Array, spacings: Array) -> tuple[Array, Array]:
-    """Each form and then its spacing, from their spans, and the offsets of the results."""
+def _spell_pieces(types: Array, forms: Array, gaps: Array, spacings: Array) -> tuple[Array, Array]:
+    """Return the bytes of each piece's form followed by its spacing, and the offset of each piece in them."""
     spellings = np.empty(np.int64(forms[:, 1].sum() + spacings[:, 1].sum()), np.uint8)
     offsets, size = np.zeros(len(forms) + 1, np.int64), 0
     for piece in range(len(forms)):

@@ -1,4 +1,4 @@
-"""Where the matches, the drawn uses and the documents lie in the kept text."""
+"""Records where the matches, the drawn uses and the documents lie in the kept text."""
 
 import numpy as np
 
@@ -14,10 +14,10 @@ from wordcompany.storage.members import Member
 from wordcompany.storage.members import text as stored
 from wordcompany.text.string_table import pack_strings, pick_strings
 
-_BYTES_PER_PLACE = 500  # about a hundred while they are sorted, which gets a fifth of the budget
+_BYTES_PER_PLACE = 500  # an estimate: a place takes about 100 bytes to sort, in a fifth of the budget
 _FARTHEST = np.iinfo(np.int16).max
 _Batches = list[Stored[tuple[Array]]]
-"""Each has rows of (row, other row, place, other place), with places in the whole text."""
+"""Each batch has rows of (row, other row, place, other place), with places in the whole text."""
 
 
 def place_members(text: Text, job: Job) -> dict[Member, Array | LongArray]:
@@ -30,17 +30,19 @@ def place_members(text: Text, job: Job) -> dict[Member, Array | LongArray]:
         length += len(stretch.ids)
 
     members: dict[Member, Array | LongArray] = {**_document_members(text.documents, *find_documents(text.stretches))}
-    for own, batches in ((stored.IS_A_MATCHES, is_a), (stored.COORDINATION_MATCHES, coordinations)):
+    for kind, batches in ((stored.IS_A_MATCHES, is_a), (stored.COORDINATION_MATCHES, coordinations)):
         if batches:
-            kept = (own.offsets, own.others, own.places, own.distances)
-            members.update(zip(kept, _by_row(batches, text.row_count, length, job), strict=True))
+            kept = (kind.offsets, kind.others, kind.places, kind.distances)
+            members.update(zip(kept, _sorted_by_row(batches, text.row_count, length, job), strict=True))
     if drawn:
-        members[stored.DRAWN_OFFSETS], _, members[stored.DRAWN_PLACES], _ = _by_row(drawn, text.row_count, length, job)
+        members[stored.DRAWN_OFFSETS], _, members[stored.DRAWN_PLACES], _ = _sorted_by_row(
+            drawn, text.row_count, length, job
+        )
     return members
 
 
-def _by_row(batches: _Batches, row_count: int, length: int, job: Job) -> tuple[Array | LongArray, ...]:
-    """The arrays of `MatchMembers`. Each pass over the batches sorts as many rows as memory allows."""
+def _sorted_by_row(batches: _Batches, row_count: int, length: int, job: Job) -> tuple[Array | LongArray, ...]:
+    """Return the arrays of `MatchMembers`. Each pass over the batches sorts as many rows as memory allows."""
     counts = np.zeros(row_count, np.int64)
     for batch in batches:
         np.add.at(counts, batch.load()[0][:, 0], 1)
@@ -50,15 +52,15 @@ def _by_row(batches: _Batches, row_count: int, length: int, job: Job) -> tuple[A
     for first, last in row_ranges(offsets, job.memory // _BYTES_PER_PLACE):
         loaded = (batch.load()[0] for batch in batches)
         matches = np.concatenate([each[(first <= each[:, 0]) & (each[:, 0] < last)] for each in loaded])
-        _, own_others, own_places, other_places = matches[matches[:, 0].argsort(kind="stable")].T
-        others.extend(own_others)
-        places.extend(own_places)
-        distances.extend((other_places - own_places).clip(-_FARTHEST, _FARTHEST))
+        _, sorted_others, sorted_places, other_places = matches[matches[:, 0].argsort(kind="stable")].T
+        others.extend(sorted_others)
+        places.extend(sorted_places)
+        distances.extend((other_places - sorted_places).clip(-_FARTHEST, _FARTHEST))
     return offsets, others, places, distances
 
 
 def _document_members(documents: Documents, ends: Array, has_text: Array) -> dict[Member, Array]:
-    """Nothing is kept of a document that has no text left."""
+    """Return the members that describe the documents, leaving out those that have no text left."""
     files, records, fields = documents.files[has_text], documents.records[has_text], documents.fields[has_text]
     labels = np.unique(np.concatenate([[0], files, fields]))
     return {

@@ -12,12 +12,12 @@ from wordcompany.text.tokeniser import FILE, FIRST_TOKEN
 
 
 def draw_sample(text: Text, frequencies: Array, size: int, seed: int, job: Job) -> Text:
-    """The sentences of the is-a matches, and of `size` uses of each row, at equal steps from a random first one."""
+    """Keep the sentences of the is-a matches, and of `size` uses of each row at equal steps from a random start."""
     row_of_type = text.row_of_type
     credits = np.random.default_rng(seed).integers(frequencies)
 
     def with_draws(stretch: Stretch) -> Stretch:
-        return stretch._replace(drawn=_draw(stretch.ids, stretch.terms, row_of_type, frequencies, size, credits))
+        return stretch._replace(drawn=_draw_uses(stretch.ids, stretch.terms, row_of_type, frequencies, size, credits))
 
     def cut(stretch: Stretch) -> Stretch:
         return keep_sentences(stretch, np.append(stretch.drawn[:, 1], stretch.is_a[:, 2:]))
@@ -27,8 +27,8 @@ def draw_sample(text: Text, frequencies: Array, size: int, seed: int, job: Job) 
 
 
 def keep_sentences(stretch: Stretch, places: Array) -> Stretch:
-    """What can be quoted around some places. A FILE token marks each cut, so that no window crosses one."""
-    is_quoted, is_kept = _mark(stretch.ids, np.unique(places))
+    """Keep what can be quoted around some places. A FILE token marks each cut, so that no window crosses one."""
+    is_quoted, is_kept = _mark_quoted(stretch.ids, np.unique(places))
     moved = np.append(0, np.cumsum(is_kept, dtype=np.int32))
     ids = np.where(is_quoted, stretch.ids, FILE)[is_kept]
     gaps = np.where(is_quoted, stretch.gaps, 0)[is_kept]
@@ -52,8 +52,11 @@ def keep_sentences(stretch: Stretch, places: Array) -> Stretch:
 
 
 @kernel
-def _draw(ids: Array, terms: Array, row_of_type: Array, frequencies: Array, size: int, credits: Array) -> Array:
-    """Each use earns its row `size` credits, and is drawn if that brings them up to the row's frequency."""
+def _draw_uses(ids: Array, terms: Array, row_of_type: Array, frequencies: Array, size: int, credits: Array) -> Array:
+    """Return the row and place of each drawn use.
+
+    Each use earns its row `size` credits, and is drawn if that brings them up to the row's frequency.
+    """
     drawn, found = np.empty((len(ids) + len(terms), 2), np.int64), 0
     for use in range(len(drawn)):
         is_term = use >= len(ids)
@@ -68,8 +71,11 @@ def _draw(ids: Array, terms: Array, row_of_type: Array, frequencies: Array, size
 
 
 @kernel
-def _mark(ids: Array, places: Array) -> tuple[Array, Array]:
-    """The tokens around the places, with the boundaries after them; and those with the first token of each cut."""
+def _mark_quoted(ids: Array, places: Array) -> tuple[Array, Array]:
+    """Mark the tokens that are quoted, and those that are kept.
+
+    The quoted ones lie around the places, with the boundaries after them. The first token of each cut is kept too.
+    """
     is_quoted = np.zeros(len(ids), np.bool_)
     for place in places:
         for step in (-1, 1):

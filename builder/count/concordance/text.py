@@ -1,4 +1,4 @@
-"""A text as the concordance takes it: the corpus, or what is left of it after cutting."""
+"""Describes the text that a concordance is made of: the corpus, or what is left of it after cutting."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ NO_MATCHES = np.empty((0, 4), np.int64)
 
 
 class Stretch(NamedTuple):
-    """A `Part`, with what was found in it. Places count from its start."""
+    """A stretch is a `Part` with what was found in it. Its places count from its own start."""
 
     ids: Array
     gaps: Array
@@ -32,16 +32,16 @@ class Stretch(NamedTuple):
     terms: Array
     document_ends: Array
     is_a: Array
-    """Rows of (row, other row, place, other place)."""
+    """Each is-a match is a row of (row, other row, place, other place)."""
     coordinations: Array
-    """The same, in both directions."""
+    """Each coordination is two such rows, one for each direction."""
     drawn: Array = np.empty((0, 2), np.int64)
-    """In a sample, rows of (row, place)."""
+    """In a sample, each drawn use is a row of (row, place)."""
 
 
 class Types(NamedTuple):
     spellings: Array
-    """Packed. A tab ends a form."""
+    """These are packed strings, in each of which a tab ends the form."""
     words: Array
     roles: Array
     standings: Array
@@ -65,7 +65,7 @@ class Text:
 def whole_text(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, matches: Sequence[Stored[Matches]], language: str
 ) -> Text:
-    """`matches` has an entry a part, or none."""
+    """Return the corpus as a text. `matches` has one entry for each part, or is empty."""
     has_roles = not corpus.parsed and spelling.has_classes and language in GRAMMARS
     roles = roles_of(corpus.types, spelling.classes, language) if has_roles else np.zeros_like(spelling.classes)
     coordinated = not has_roles and not corpus.parsed  # a sketch then takes its and/or from the patterns
@@ -82,7 +82,7 @@ def whole_text(
 
 
 def find_documents(stretches: Sequence[Stored[Stretch]]) -> tuple[Array, Array]:
-    """The place in the whole text where each document ends, and whether it holds any token."""
+    """Return the place in the whole text where each document ends, and whether it holds any token."""
     ends, tokens_before = [], []
     start = tokens = 0
     for stretch in (each.load() for each in stretches):
@@ -94,7 +94,7 @@ def find_documents(stretches: Sequence[Stored[Stretch]]) -> tuple[Array, Array]:
 
 
 def _numbered(documents: Documents, has_text: Array) -> Documents:
-    """In an annotated file of several documents, those that hold text count from 1."""
+    """Number from 1 the documents that hold text, in each annotated file that has several."""
     places = np.flatnonzero(has_text & (documents.records == UNNUMBERED))
     firsts = np.flatnonzero(np.diff(documents.files[places], prepend=-1))
     sizes = np.diff(firsts, append=len(places))

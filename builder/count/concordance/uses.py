@@ -1,4 +1,4 @@
-"""The index: every row's uses, as `UseLayout` lays them out."""
+"""Builds the index of every row's uses, as `UseLayout` lays it out."""
 
 from itertools import pairwise
 
@@ -12,29 +12,30 @@ from wordcompany.numeric.instructions import prefetch
 from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.storage.members.text import USES_PADDING, UseLayout
 
+# These two are judgements, not tuned.
 _SHARE_OF_MEMORY = 1 / 8  # for all the rows that are being filled
-_LOOK_AHEAD = 16
+_LOOK_AHEAD = 16  # memory is prefetched this many uses ahead
 _LOW_BYTES = 6  # enough for the low bits of a place, wherever in a byte they start
 _LOW_CURSOR, _HIGH_CURSOR, _LOW_BITS = range(3)
 
 
 def index_uses(text: Text, census: Census, job: Job) -> LongArray:
-    """Each pass over the text fills as many rows as memory allows."""
+    """Return the packed index. Each pass over the text fills as many rows as memory allows."""
     low_bits, offsets, high_starts = UseLayout.of(census.use_counts, census.length)
     job.require(np.diff(offsets).max(), "the index of the commonest word")
     room = int(min(job.memory * _SHARE_OF_MEMORY, offsets[-1]) / job.workers) + 1
     ranges, row_of_type = row_ranges(offsets, room), text.row_of_type
 
     def fill(rows: tuple[int, int]) -> Array:
-        (first, last), own, start = rows, slice(*rows), 0
+        (first, last), in_range, start = rows, slice(*rows), 0
         packed = np.zeros(offsets[last] - offsets[first] + USES_PADDING, np.uint8)
-        cursors = (8 * (starts[own] - offsets[first]) for starts in (offsets, high_starts))
-        states = np.column_stack([*cursors, low_bits[own]])
+        cursors = (8 * (starts[in_range] - offsets[first]) for starts in (offsets, high_starts))
+        states = np.column_stack([*cursors, low_bits[in_range]])
         for stretch in (each.load() for each in text.stretches):
             places = np.arange(len(stretch.ids), dtype=np.int32)
-            _file(row_of_type.take(stretch.ids), places, start, first, states, packed)
+            _add_uses(row_of_type.take(stretch.ids), places, start, first, states, packed)
             term_starts, _, _, term_rows = stretch.terms.T.astype(np.int32, order="C")
-            _file(term_rows, term_starts, start, first, states, packed)
+            _add_uses(term_rows, term_starts, start, first, states, packed)
             start += len(stretch.ids)
         return packed if last == text.row_count else packed[:-USES_PADDING]
 
@@ -45,13 +46,13 @@ def index_uses(text: Text, census: Census, job: Job) -> LongArray:
 
 
 def row_ranges(offsets: Array, room: int) -> list[tuple[int, int]]:
-    """Runs of rows, each of which takes about so much room."""
+    """Cut the rows into runs, each of which takes about so much room."""
     inner = offsets.searchsorted(np.arange(room, offsets[-1], room))
     return list(pairwise(np.unique([0, *inner, len(offsets) - 1]).tolist()))
 
 
 @kernel
-def _file(rows: Array, places: Array, start: int, first_row: int, states: Array, packed: Array) -> None:
+def _add_uses(rows: Array, places: Array, start: int, first_row: int, states: Array, packed: Array) -> None:
     """Add the uses of the rows that have states. `rows` and `places` are overwritten."""
     found = 0
     for use in range(len(rows)):

@@ -1,4 +1,4 @@
-"""Every member of the model file, declared once, in one module a group. docs/model-file.md describes them."""
+"""Declares every member of the model file, in one module for each group. See docs/model-file.md."""
 
 from wordcompany.storage.members import dense, matrix, patterns, sketch, text, words
 from wordcompany.storage.members.kinds import MEMBERS, TABLES, Member, TableMembers

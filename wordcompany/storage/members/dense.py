@@ -1,4 +1,4 @@
-"""The dense space, and the table that only it needs."""
+"""Declares the dense space, and the table that only it needs."""
 
 import numpy as np
 

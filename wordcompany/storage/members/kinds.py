@@ -1,4 +1,4 @@
-"""What is declared about a member: its name, type, shape and bounds, and whether a rebuild keeps it."""
+"""Defines what is declared about a member: its name, type, shape and bounds, and whether a rebuild keeps it."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -12,7 +12,7 @@ from wordcompany.numeric.sparse_rows import SparseRows, index_type
 
 
 class Extent(Enum):
-    """A size that each model has its own of."""
+    """An extent stands for a size that differs from model to model."""
 
     ROWS = "rows"
     COLUMNS = "columns"
@@ -27,9 +27,9 @@ TABLES: dict[str, TableMembers] = {}
 class Member:
     name: str
     dtype: Any
-    """One type, or a tuple of those allowed."""
+    """This is one type, or a tuple of the types that are allowed."""
     shape: tuple[int | Extent | None, ...] = (None,)
-    """None is any length."""
+    """None allows any length."""
     least: float | None = None
     below: float | Extent | None = None
     kept: bool = True
@@ -43,12 +43,12 @@ class Member:
 
 
 def strings(name: str) -> Member:
-    """UTF-8, with a line feed after each string."""
+    """Declare a list of strings, which is stored as UTF-8 with a line feed after each string."""
     return Member(name, np.uint8)
 
 
 class TableMembers:
-    """A sparse table of counts with one row a word. The main one has no name."""
+    """These members hold a sparse table of counts with one row for each word. The main table has no name."""
 
     def __init__(self, name: str, retired: bool = False) -> None:
         prefix, member = f"{name}." if name else "", partial(Member, kept=False, retired=retired)

@@ -1,4 +1,4 @@
-"""The main table, its weights, and the totals and content scores that are taken from it."""
+"""Declares the main table, its weights, and the totals and content scores that are taken from it."""
 
 import numpy as np
 

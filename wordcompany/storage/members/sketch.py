@@ -1,4 +1,4 @@
-"""Each word's partners, by grammatical relation. relations/sketches.py explains the columns."""
+"""Declares each word's partners, by grammatical relation. relations/sketches.py explains the columns."""
 
 import numpy as np
 
@@ -6,13 +6,13 @@ from wordcompany.storage.members.kinds import COLUMNS, Member, TableMembers, str
 
 LINKS = TableMembers("links")
 LINK_TOTALS = Member("links.totals", (np.uint32, np.uint64), (None, None))
-"""By partner and relation, with the rare partners that the table leaves out."""
+"""These totals, by partner and relation, include the rare partners that the table leaves out."""
 PREPOSITIONS = Member("links.prepositions", np.int32, least=0)
 OTHER_PARTNERS = strings("links.other_partners")
 FROM_PARSE = Member("links.from_parse", np.bool_, (1,))
 RELATION_COUNT = 12
 RELATION_ORDER = Member("links.relation_order", np.uint8, (RELATION_COUNT,), 0, RELATION_COUNT)
-"""The order in which a sketch lists the relations that are equally common."""
+"""A sketch lists the relations that are equally common in this order."""
 
 DEPENDENCY_KEYS = Member("contexts.keys", np.int64, (COLUMNS,), least=0)
-"""With dependency contexts, the key that `dependency_contexts` gives for each column of the main table."""
+"""With dependency contexts, this holds the key that `dependency_contexts` gives each column of the main table."""

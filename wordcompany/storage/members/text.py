@@ -1,4 +1,4 @@
-"""The corpus's text, which a model holds only if it was built with --examples.
+"""Declares the corpus's text, which a model holds only if it was built with --examples.
 
 The text is a stream of pieces. A piece is a token in one reading, with the spacing after it. The first pieces are the
 boundaries, and the others go by falling frequency. A place is a position in the stream.
@@ -50,14 +50,14 @@ USES_PADDING = 8  # bits are read eight bytes at a time
 
 
 class UseLayout(NamedTuple):
-    """By row, where its places lie in USES. They are in Elias-Fano form, with bits counted from the lowest.
+    """This says where each row's places lie in USES, in Elias-Fano form with bits counted from the lowest.
 
     The low bits of each place follow each other. Then the nth place sets bit n + (place >> low_bits).
     """
 
     low_bits: Array
     starts: Array
-    """In bytes, with the end of the last row."""
+    """This is the byte at which each row starts, and then the byte at which the last row ends."""
     high_starts: Array
 
     @classmethod
@@ -75,7 +75,7 @@ DRAWN_OFFSETS = Member("text.drawn_offsets", np.int64)
 
 
 class MatchMembers:
-    """Where the matches of one kind of pattern are, by row."""
+    """These members say, for each row, where the matches of one kind of pattern are."""
 
     def __init__(self, name: str) -> None:
         self.offsets = Member(f"text.{name}.offsets", np.int64)
@@ -97,5 +97,5 @@ LABELS = strings("text.labels")
 
 
 def kept_fields(settings: CountSettings) -> list[str]:
-    """Their names, in the order of their values."""
+    """Return the names of the fields that a model keeps, in the order in which their values are stored."""
     return [name.strip() for name in (settings.keep_fields or "").split(",") if name.strip()]

@@ -1,4 +1,4 @@
-"""The vocabulary: what each row stands for, and which forms lead to it."""
+"""Declares the vocabulary: what each row stands for, and which forms lead to it."""
 
 import numpy as np
 
