@@ -29,6 +29,7 @@ def row_members(
     targets, size = np.flatnonzero(lexicon.rows >= 0), len(lexicon.row_frequencies)
 
     def by_row(of_words: Any, of_terms: list[Any], dtype: Any = object) -> Array:
+        """Put the values of the words and those of the terms into one array, in the order of the rows."""
         values = np.empty(size, dtype)
         values[lexicon.rows[targets]], values[list(terms)] = of_words, of_terms
         return values
@@ -64,17 +65,20 @@ def key_term_members(uses: Array, abbreviations: Sequence[Abbreviation]) -> dict
 
 
 def _form_members(
-    of_words: tuple[Array, Array], terms: Mapping[int, Term], by_class: bool, fold_case: bool
+    word_forms: tuple[Array, Array], terms: Mapping[int, Term], by_class: bool, fold_case: bool
 ) -> dict[Member, Array]:
-    """A term is also found in the singular, in lower case, and without its part of speech."""
+    """Return the members that map forms to rows.
+
+    A term is also found in the singular, in lower case, and without its part of speech.
+    """
     aliases = [(term.stems, row) for row, term in terms.items() if term.stems != term.name]
     aliases += [(term.name.lower(), row) for row, term in terms.items() if fold_case and not term.name.islower()]
     if by_class:
         aliases += [
             (alias, row) for row, term in terms.items() for alias in (term.name[:-2], term.stems + term.name[-2:])
         ]
-    hashes = np.append(of_words[0], fingerprints(pack_strings(alias for alias, _ in aliases)))
-    rows = np.append(of_words[1], [row for _, row in aliases]).astype(np.int32)
+    hashes = np.append(word_forms[0], fingerprints(pack_strings(alias for alias, _ in aliases)))
+    rows = np.append(word_forms[1], [row for _, row in aliases]).astype(np.int32)
     order = np.argsort(hashes, kind="stable")
     return {stored.FORM_HASHES: hashes[order], stored.FORM_ROWS: rows[order]}
 

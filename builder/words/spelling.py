@@ -43,7 +43,7 @@ class Spelling:
     classes: Array
     """Each type's `WordClass`."""
     capitals: Array
-    """What its capital says, as readings.py numbers it."""
+    """What each type's capital says, as readings.py numbers it."""
     lemma_of_form: Array
     """The lemma of each string, which covers the dictionary's forms that the corpus lacks."""
     by_class: bool

@@ -19,6 +19,7 @@ from wordcompany.queries.hypernyms import LISTED, RelatedTerm
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
 _RANKS = 15  # as in SemEval 2018
+# The next three numbers only choose what is reported. They are judgements, not tuned.
 _COMMONEST = 10
 _SURE = 0.9
 _TERM_CUTS = (100, 500)
@@ -44,7 +45,7 @@ def _mistakes(wrong: Iterable[Iterable[str]]) -> list[Mistake]:
 
 
 def _discovery(model: Model, key: AnswerKey) -> list[Report]:
-    """The baseline ranks a word's hypernyms by their number of matches."""
+    """Score the hypernyms found for each word. The baseline ranks them by their number of matches."""
     vocabulary, hypernyms_of = model.vocabulary, dict[str, list[RelatedTerm]]()
     for term in key.answers:
         with suppress(UnknownWordError):
@@ -107,7 +108,7 @@ def _mean(values: Array, _: Array) -> Array:
 
 
 def _taxonomy(model: Model, key: AnswerKey) -> list[Report]:
-    """The baseline puts each term under the longest other term that it ends with."""
+    """Score the links of a taxonomy. The baseline puts each term under the longest other term that it ends with."""
     terms = sorted(set(key.answers).union(*key.answers.values()))
     taxonomy = model.taxonomy(terms)
     our_parents = {edge.hyponym_term: edge.hypernym_term for edge in taxonomy.edges}
@@ -142,7 +143,7 @@ def _edge_f1(outcomes: Array, gold_edges: Array) -> Array:
 
 
 def _terms(model: Model, key: AnswerKey) -> list[Report]:
-    """The baseline is the most frequent nouns and terms."""
+    """Score the top key terms. The baseline lists the most frequent nouns and terms."""
     vocabulary, listed = model.vocabulary, {term.lower() for term in key.answers}
     nouns = np.flatnonzero(among(vocabulary.classes, *NOUNS, WordClass.NONE))[: max(_TERM_CUTS)]
     ranked = {

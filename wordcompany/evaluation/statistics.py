@@ -9,7 +9,7 @@ from wordcompany.declaration import Result
 from wordcompany.numeric.kernel import Array
 
 BASELINE = "frequency"
-_RESAMPLES = 1_000
+_RESAMPLES = 1_000  # the conventional number for a 95% interval
 
 
 class Score(Result):

@@ -47,6 +47,7 @@ class _Usage(NamedTuple):
     weights: Array
     """The weight of each of the usage's words in the mixture."""
     typicality: Array
+    """How close each of its words is to the others, and to the word that was asked about."""
 
 
 class SenseQueries(ContentQueries):

@@ -25,9 +25,9 @@ class Vector(WordResult):
     space: str
     frequency: int
     contexts: list[WeightedContext] | None = None
-    """In the sparse space: the weightiest first."""
+    """The word's contexts, the weightiest first. Only the sparse space lists them."""
     values: list[float] | None = None
-    """In a dense space: a vector of unit length. In the sparse space, only with `whole`."""
+    """The word's vector, which has unit length in a dense space. The sparse space gives it only with `whole`."""
 
 
 class Contrast(Result):

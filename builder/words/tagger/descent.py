@@ -10,7 +10,7 @@ from wordcompany.text.tokeniser import FIRST_TOKEN
 
 # Tuned on EWT's development part, and on a held-out quarter of the other treebanks' development parts.
 _ROW_RATE, _OUTPUT_RATE = 0.1, 0.005
-_FORGET_FORM, _FORGET_FEATURE = 0.2, 0.15  # so that it learns to tag unknown words
+_FORGET_FORM, _FORGET_FEATURE = 0.2, 0.15  # chances of hiding one, so that unknown words are learnt too
 _SURE_ENOUGH = 0.998
 
 # Here the history is a sum of parts, which fill the last rows. All but the first are also by the last class.

@@ -60,7 +60,7 @@ def _derive(language: str) -> list[Array]:
 
 
 def _describe(lines: Array) -> list[Array]:
-    """For each packed string: the key of its form, whether it starts with a capital, and the key of its ending."""
+    """Return each packed string's key, whether it starts with a capital, and the key of its ending."""
     columns = []
     for piece in np.split(lines, np.flatnonzero(lines == ord("\n"))[_SLICE:-1:_SLICE] + 1):
         keys = letter_keys(piece)
