@@ -12,12 +12,12 @@ class ServiceSettings(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 
     model: str = ""
-    """Paths, separated as in PATH. With none, the demo is served."""
+    """The models' paths, separated as in PATH. With none, the demo is served."""
     token: str = Field(default="", repr=False)
     cors_origins: str = ""
-    """Separated by commas."""
+    """The web origins that may call the API, separated by commas."""
     queue: int = Field(default=128, ge=1)
-    """Queries that may run or wait in each worker."""
+    """How many queries may run or wait in each worker."""
     deadline: float = Field(default=60, gt=0, allow_inf_nan=False)
     """Seconds in which a query must have waited, run and been sent."""
     cache_mb: int = Field(default=32, ge=0)

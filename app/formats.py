@@ -33,7 +33,7 @@ WRITERS: dict[Format, Writer] = {
 
 
 def write_batch(parts: Iterable[Batch[Any]], format: Format) -> list[bytes]:
-    """The pieces of one document, from one or more batches of which only one need be in memory at a time."""
+    """Write batches as the pieces of one document. Only one batch need be in memory at a time."""
     return _JOINS[format](map(WRITERS[format].write, parts))
 
 
@@ -46,7 +46,7 @@ def _joined_json(parts: Iterator[bytes]) -> list[bytes]:
 
 
 def _joined_csv(parts: Iterator[bytes]) -> list[bytes]:
-    """The heading comes once, and so does the byte order mark if any part needs one."""
+    """Join CSV documents. The heading comes once, and so does the byte order mark if any part needs one."""
     pieces = [next(parts)]
     for part in parts:
         if part.startswith(BOM_UTF8):

@@ -28,7 +28,7 @@ def make_index(vectors: np.ndarray) -> faiss.Index:
 
 
 def compare_recall(model: Model, index: faiss.Index, words: list[str], vectors: np.ndarray) -> None:
-    """Each against its own exact search: ours leaves out the terms that contain the word."""
+    """Score each index against its own exact search, since ours leaves out the terms that contain the word."""
 
     def listed(word: str, exact: bool) -> set[str]:
         return {other for other, _ in model.most_similar(word, topn=TOP, among="all", exact=exact)}

@@ -45,7 +45,7 @@ def index_with_fts5(corpus: Path, path: Path) -> float:
 
 
 def index_alone(corpus: Path, path: Path) -> float:
-    """The work that FTS5 does, and no counting: read, tokenise, fold case, index and write."""
+    """Do the work that FTS5 does, and no counting: read, tokenise, fold case, index and write."""
     started, settings = time.perf_counter(), Settings.choose(**FORMS_ONLY)
     job = Job(worker_count(None, memory_budget(None)))
     words = find_words(read_chunks(find_sources([str(corpus)], settings, job), settings, job), settings, job)
@@ -57,7 +57,7 @@ def index_alone(corpus: Path, path: Path) -> float:
 
 
 def questions(model: Model) -> dict[str, list[tuple[str, str | None, str]]]:
-    """A word, a context and FTS5's query. Ranks are even on a log scale, so common and rare words are both asked."""
+    """Draw words and contexts, each with FTS5's query. Ranks are even on a log scale, to ask rare words too."""
     draw, vocabulary = random.Random(0), model.vocabulary
 
     def some(rows: np.ndarray) -> list[str]:
@@ -85,11 +85,11 @@ def compare_queries(model: Model, database: sqlite3.Connection) -> None:
 
     for kind, asked in questions(model).items():
         # The first round loads kernels and pages of the files.
-        own, peer = ([timings(ask, asked) for _ in range(2)][-1] for ask in (ours, theirs))
+        our_timings, peer = ([timings(ask, asked) for _ in range(2)][-1] for ask in (ours, theirs))
         for name, summary in (("median", statistics.median), ("mean", statistics.mean)):
-            ours_ms, peer_ms = summary(own), summary(peer)
+            ours_ms, peer_ms = summary(our_timings), summary(peer)
             print(f"{kind}, {name}: FTS5 {peer_ms:.2f} ms, ours {ours_ms:.2f} ms: {peer_ms / ours_ms:.1f}x faster")
-        print(f"{kind}: faster in {np.mean(np.less(own, peer)):.0%} of {len(asked)} queries")
+        print(f"{kind}: faster in {np.mean(np.less(our_timings, peer)):.0%} of {len(asked)} queries")
 
 
 @click.command(help=__doc__)

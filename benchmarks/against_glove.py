@@ -41,10 +41,10 @@ def main(glove_programs: Path, corpora: tuple[Path, ...], rounds: int) -> None:
             build(text, model, *SAME_WORK.split())  # compiles the kernels if need be
             runs = [(glove(glove_programs, text), build(text, model, *SAME_WORK.split())) for _ in range(rounds)]
         medians = []
-        for name, own in zip(("GloVe", "wordcompany"), zip(*runs, strict=True), strict=True):
-            medians.append(statistics.median(run.seconds for run in own))
-            seconds = ", ".join(f"{run.seconds:.1f}" for run in own)
-            print(f"{corpus.name}: {name} {seconds} s, peak {max(run.peak_gb for run in own):.2f} GB")
+        for name, program_runs in zip(("GloVe", "wordcompany"), zip(*runs, strict=True), strict=True):
+            medians.append(statistics.median(run.seconds for run in program_runs))
+            seconds = ", ".join(f"{run.seconds:.1f}" for run in program_runs)
+            print(f"{corpus.name}: {name} {seconds} s, peak {max(run.peak_gb for run in program_runs):.2f} GB")
         print(f"{corpus.name}: {medians[0] / medians[1]:.1f}x faster")
 
 

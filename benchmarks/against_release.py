@@ -32,10 +32,12 @@ def main(release: Path, corpus: Path, rounds: int) -> None:
             build_with(checkout, sample, model)  # compiles the kernels if need be
         runs = [[build_with(checkout, corpus, model) for checkout, model in models.items()] for _ in range(rounds)]
         times, sizes = [], []
-        for name, own, model in zip(("release", "this"), zip(*runs, strict=True), models.values(), strict=True):
-            times.append(statistics.median(run.seconds for run in own))
+        for name, version_runs, model in zip(
+            ("release", "this"), zip(*runs, strict=True), models.values(), strict=True
+        ):
+            times.append(statistics.median(run.seconds for run in version_runs))
             sizes.append(model.stat().st_size / 1e6)
-            peak, rows = max(run.peak_gb for run in own), len(Model.load(model))
+            peak, rows = max(run.peak_gb for run in version_runs), len(Model.load(model))
             print(f"{name}: {times[-1]:.1f} s, peak {peak:.2f} GB, {rows:,} rows, {sizes[-1]:.0f} MB")
     print(f"This build takes {times[1] / times[0]:.0%} of the time, and {sizes[1] / sizes[0]:.0%} of the space.")
 

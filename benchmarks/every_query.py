@@ -30,7 +30,7 @@ HEADING = f"{'':20} {'library ms':>10} {'HTTP ms':>9} {'first ms':>9} {'a second
 
 
 def varied(query: Query, words: Iterator[str]) -> dict[str, Any]:
-    """The query's example with other words."""
+    """Return the query's example with other words in it."""
     arguments = dict(query.example)
     if "sentences" in arguments:
         return arguments | {"sentences": [" ".join([arguments["word"], *itertools.islice(words, 10)])]}
@@ -47,7 +47,7 @@ def varied(query: Query, words: Iterator[str]) -> dict[str, Any]:
 
 
 def sample(ask: Callable[[dict[str, Any]], object], query: Query, words: Iterator[str]) -> list[float]:
-    """Milliseconds for the first call, and for as many more as there is time for."""
+    """Time the first call, and as many more as there is time for, in milliseconds."""
     times = timings(ask, [varied(query, words)])
     deadline = time.perf_counter() + SECONDS_EACH
     while len(times) <= FEWEST_ROUNDS or (len(times) <= MOST_ROUNDS and time.perf_counter() < deadline):
@@ -82,7 +82,7 @@ def command_for(query: Query, arguments: dict[str, Any], paths: list[Path]) -> l
 
 
 def seconds_for(command: list[object], runs: int = 2) -> float:
-    """The quickest run: the first may compile a kernel."""
+    """Return the time of the quickest run, since the first may compile a kernel."""
     run = partial(subprocess.run, check=True, stdin=subprocess.DEVNULL, capture_output=True)
     return min(timings(run, [list(map(str, command))] * runs)) / 1000
 

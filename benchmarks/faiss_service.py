@@ -23,7 +23,7 @@ async def health():
 @app.get("/similar")
 async def similar(word: str, k: int = 10):
     row = rows[word]
-    scores, found = index.search(index.reconstruct(row)[None], k + 1)
-    pairs = zip(found[0].tolist(), scores[0].tolist(), strict=True)
+    scores, neighbour_rows = index.search(index.reconstruct(row)[None], k + 1)
+    pairs = zip(neighbour_rows[0].tolist(), scores[0].tolist(), strict=True)
     neighbours = [{"word": words[other], "score": score} for other, score in pairs if other not in (row, -1)]
     return JSONResponse({"neighbours": neighbours[:k]})  # a plain dict would go through FastAPI's slow encoder

@@ -31,14 +31,14 @@ def score(path: Path) -> Counter[tuple[str, str, str, str]]:
     ids = np.concatenate([part.load().ids for part in corpus.parts])
     ours = pick_strings(spelling.strings.lines(), spelling.lemmas[ids[spelling.is_word[ids]]])
     right, mistakes = Counter[tuple[str, str]](), Counter[tuple[str, str, str, str]]()
-    for (_, form, lemma, tag, *_), own in zip((cells for cells in lines if cells[0]), ours, strict=True):
+    for (_, form, lemma, tag, *_), our_lemma in zip((cells for cells in lines if cells[0]), ours, strict=True):
         if tag in ("NOUN", "VERB"):
             gold = lemma.lower().split("|")
             for kind in (tag, "both"):
                 right[kind, "all"] += 1
-                right[kind, "ours"] += own.lower() in gold
+                right[kind, "ours"] += our_lemma.lower() in gold
                 right[kind, "simplemma"] += simplemma.lemmatize(form, language).lower() in gold
-            mistakes[form, tag, lemma, own] += own.lower() not in gold
+            mistakes[form, tag, lemma, our_lemma] += our_lemma.lower() not in gold
     for kind in ("NOUN", "VERB", "both"):
         shares = (f"{who} {right[kind, who] / right[kind, 'all']:.1%}" for who in ("ours", "simplemma"))
         print(path.name, kind, *shares, sep="\t")

@@ -42,7 +42,7 @@ def build(inputs: Path, output: Path, *options: object) -> Run:
 
 
 def timings(call: Callable[[Any], object], arguments: Sequence[Any]) -> list[float]:
-    """Milliseconds for each argument."""
+    """Return the milliseconds that the call takes with each argument."""
     times = []
     for argument in arguments:
         started = time.perf_counter()
@@ -63,7 +63,7 @@ def tokenised_lines(corpus: Path) -> Iterator[list[str]]:
 
 @contextmanager
 def serving(command: Sequence[object], **options: Any) -> Iterator[tuple[str, psutil.Process, float]]:
-    """Starts a server on a free loopback port. Gives its URL, its process and the seconds until it answered."""
+    """Start a server on a free loopback port. Yield its URL, its process and the seconds until it answered."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -87,7 +87,7 @@ class Load(NamedTuple):
 
 
 def load(url: str, paths: Sequence[str], seconds: int) -> Load:
-    """Sixteen connections, driven by wrk."""
+    """Load a server with wrk, over sixteen connections."""
     with tempfile.NamedTemporaryFile("w") as listed:
         listed.write("\n".join(paths))
         listed.flush()
@@ -97,5 +97,5 @@ def load(url: str, paths: Sequence[str], seconds: int) -> Load:
 
 
 def private_bytes(process: psutil.Process) -> int:
-    """Memory that is this process's alone. Pages of the mapped file belong to all."""
+    """Measure the memory that is this process's alone. Pages of the mapped file belong to all."""
     return sum(region.private_dirty for region in process.memory_maps())

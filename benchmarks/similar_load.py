@@ -16,7 +16,7 @@ _SETTLING_SECONDS = 4  # /health answers as soon as one worker is up
 
 
 def uvicorn(module: str, workers: int) -> list[object]:
-    """The command that serves a peer from this folder."""
+    """Return the command that serves a peer from this folder."""
     options = "--app-dir", Path(__file__).parent, "--workers", workers, "--no-access-log"
     return [sys.executable, "-m", "uvicorn", f"{module}:app", *options]
 
@@ -36,7 +36,7 @@ def compare_services(path: Path, peer: str, command: Sequence[object], variables
 
 
 def _rate(title: str, command: Sequence[object], variables: dict[str, str], paths: list[str], seconds: int) -> float:
-    """Requests a second, from a service started afresh."""
+    """Measure the requests a second of a service that is started afresh."""
     with serving(command, env=os.environ | variables) as (url, process, _):
         time.sleep(_SETTLING_SECONDS)
         processes = [process, *process.children()]

@@ -39,7 +39,7 @@ class Token(NamedTuple):
 
 
 def read_trees(path: Path) -> list[Token]:
-    """An empty token ends each sentence. Heads are places in the list."""
+    """Read a treebank's tokens. An empty token ends each sentence, and heads are places in the list."""
     tokens: list[Token] = []
     start = 0
     for cells in (line.split("\t") for line in read_text(path).split("\n")):
@@ -73,11 +73,13 @@ def main(treebanks: tuple[Path, ...]) -> None:
         links = find_links(roles_of(pack_strings(forms), classes, language), language)
         in_trees = Counter(token.relation for token in tokens if token.tag in OPEN_TAGS)
         for relation, name in NAMES.items():
-            own = links[links[:, 0] == relation, :3].tolist()
-            right = np.array([is_in_tree(tokens, *link) for link in own])
-            accepted = right | [is_said_otherwise(tokens, *link) for link in own]
+            relation_links = links[links[:, 0] == relation, :3].tolist()
+            right = np.array([is_in_tree(tokens, *link) for link in relation_links])
+            accepted = right | [is_said_otherwise(tokens, *link) for link in relation_links]
             shares = (right.mean(), accepted.mean(), right.sum() / in_trees[relation])
-            print(f"| {path.name} | {name} | {len(own):,} | {' | '.join(f'{share:.1%}' for share in shares)} |")
+            print(
+                f"| {path.name} | {name} | {len(relation_links):,} | {' | '.join(f'{share:.1%}' for share in shares)} |"
+            )
 
 
 if __name__ == "__main__":

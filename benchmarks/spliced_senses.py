@@ -19,6 +19,7 @@ from wordcompany import Model
 from wordcompany.text.word_classes import WordClass
 
 PAIRS_BY_SHARE = {0.8: 100, 0.9: 20, 0.65: 20, 0.5: 20}
+# These three are judgements, not tuned.
 FEWEST_USES = 60
 MOST_SIMILAR = 0.1
 TOLERANCE = 0.1
@@ -36,7 +37,7 @@ class Splice(NamedTuple):
 
 
 def single_nouns(model, forms, wordnet_folder):
-    """Nouns with one sense, less those that this text uses as names or, as with "causing", as other classes."""
+    """Return nouns with one sense, less those that this text uses as names or, like "causing", as other classes."""
     vocabulary = model.vocabulary
     common = (vocabulary.frequencies >= FEWEST_USES) & (vocabulary.classes == WordClass.NOUN)
     nouns = wordnet.plain_nouns(wordnet_folder) & {vocabulary.words[row] for row in np.flatnonzero(common)}
@@ -44,7 +45,7 @@ def single_nouns(model, forms, wordnet_folder):
 
 
 def choose(model, nouns, random):
-    """Pairs whose own frequencies stand in each ratio, so that no use has to be dropped."""
+    """Choose pairs whose frequencies stand in each ratio, so that no use has to be dropped."""
     free = {word: model.content(word).frequency for word in random.permutation(nouns).tolist()}
     for aim, wanted in PAIRS_BY_SHARE.items():
         for major in list(free):
@@ -59,7 +60,7 @@ def choose(model, nouns, random):
 
 
 def splice(texts, forms, model, splices, path):
-    """Writes the corpus with the pairs spliced, and counts the uses of each word that went."""
+    """Write the corpus with the pairs spliced, and count the uses of each word that was replaced."""
     spliced = {word: each.word for each in splices for word in (each.major, each.minor)}
     lemmas, uses = {}, Counter()
     for form, count in forms.items():
@@ -75,7 +76,7 @@ def splice(texts, forms, model, splices, path):
 
 
 def major_share(plain, senses, each):
-    """The share of the usages whose words are, in the unspliced corpus, closer to the commoner word."""
+    """Return the share of the usages whose words are, in the unspliced corpus, closer to the commoner word."""
 
     def leaning(sense):
         known = [word for word in sense.neighbours if word in plain]

@@ -18,8 +18,8 @@ FREQUENT_ROWS = 5_000
 def main(path: str, words: int) -> None:
     model, random = Model.load(path), np.random.default_rng(0)
     rows = np.flatnonzero(model.default_space.lengths)
-    for name, own in (("frequent", rows[rows < FREQUENT_ROWS]), ("other", rows[rows >= FREQUENT_ROWS])):
-        sample = [model.index_to_key[row] for row in random.permutation(own)[:words]]
+    for name, band_rows in (("frequent", rows[rows < FREQUENT_ROWS]), ("other", rows[rows >= FREQUENT_ROWS])):
+        sample = [model.index_to_key[row] for row in random.permutation(band_rows)[:words]]
         for among in (None, "all") if sample else ():
             listed, exact = (model.most_similar_batch(sample, among=among, exact=scan) for scan in (False, True))
             pairs = zip(listed.results, exact.results, strict=True)

@@ -28,9 +28,11 @@ SPACY_MODELS = {"en": "en_core_web_sm", "de": "de_core_news_sm"}
 CHUNK_BYTES, CHUNKS, SPACY_BYTES = 4 << 20, 10, 200_000
 
 
-def accuracy(found: Array, lesson: Lesson) -> str:
-    found, right = (np.where(each == WordClass.PARTICIPLE, WordClass.VERB, each) for each in (found, lesson.classes))
-    return f"{(found == right)[right != WordClass.NONE].mean():.2%}"
+def accuracy(predicted: Array, lesson: Lesson) -> str:
+    predicted, right = (
+        np.where(each == WordClass.PARTICIPLE, WordClass.VERB, each) for each in (predicted, lesson.classes)
+    )
+    return f"{(predicted == right)[right != WordClass.NONE].mean():.2%}"
 
 
 def spacy_classes(model: str, sentences: list[Sentence]) -> Array:

@@ -22,8 +22,8 @@ with tempfile.TemporaryDirectory() as folder:
     builder.build(corpus, Path(folder, "listed.npz"), min_count=LEAST_USES, **options)
     listed = Model.load(Path(folder, "listed.npz")).vocabulary
     common = {row: noun for noun in nouns if (row := listed.find(noun)) >= 0 and listed.is_term[row]}
-found = np.mean([model.vocabulary.find(noun) >= 0 for noun in common.values()])
-print(f"{found:.1%} of the {len(common):,} nouns that occur {LEAST_USES} times have a row")
+coverage = np.mean([model.vocabulary.find(noun) >= 0 for noun in common.values()])
+print(f"{coverage:.1%} of the {len(common):,} nouns that occur {LEAST_USES} times have a row")
 
 is_term = model.vocabulary.is_term
 pairs = np.diff(model.counts.indptr)

@@ -18,7 +18,7 @@ lazy from wordcompany.text.grid import read_grid
 lazy from wordcompany.text.word_lists import read_word_list
 
 _STANDARD_INPUT = "-"
-_PART_ITEMS, _PART_RESULTS = 100, 100_000
+_PART_ITEMS, _PART_RESULTS = 100, 100_000  # a long list is asked in parts of this size; a judgement
 _PAIR_OF_MODELS = ("model1", "model2")
 _FORMAT_FLAGS: dict[Format, tuple[list[str], str]] = {
     "json": (["--json"], "Print JSON."),
@@ -30,12 +30,12 @@ BY_COMMAND = {query.path.strip("/").replace("/", "-"): query for query in QUERIE
 
 
 class QueryCommand(click.Command):
-    """The models come first, then what the query requires, in order. Its other parameters are options."""
+    """Runs one query. Its arguments are the models and then what the query requires; the rest are options."""
 
     def __init__(self, name: str, query: Query, **defaults: Any) -> None:
         self.query, self._fields = query, query.parameters.model_fields
-        self._paired = query.across_models and all(name in self._fields for name in _PAIR_OF_MODELS)
-        self._listed = _main_list(self._fields)
+        self._takes_two_models = query.across_models and all(name in self._fields for name in _PAIR_OF_MODELS)
+        self._list_name = _main_list(self._fields)
         summary = inspect.getdoc(query.function)
         super().__init__(name, params=list(self._parameters(defaults)), callback=self.run, help=summary)
 
@@ -43,35 +43,35 @@ class QueryCommand(click.Command):
         formats = [each for each in self.query.formats if given.pop(f"as_{each}")]
         if len(formats) > 1:
             raise click.UsageError("choose one format")
-        if self._listed:
-            given[self._listed] = self._items(given[self._listed], given.pop("file"))
+        if self._list_name:
+            given[self._list_name] = self._items(given[self._list_name], given.pop("file"))
         subject = self._subject(given)
         show(self.answer(subject, given), *formats)
 
     def answer(self, subject: Any, given: Arguments) -> Result:
         query = self.query
-        others = {name: open_model(path) for name in query.other_models if (path := given.pop(name))}
+        other_models = {name: open_model(path) for name in query.other_models if (path := given.pop(name))}
         arguments = {name: value for name, value in given.items() if value not in (None, ())}
         if not query.batched:
-            return query.function(subject, **self._checked(arguments) | others)  # type: ignore[no-any-return]
+            return query.function(subject, **self._checked(arguments) | other_models)  # type: ignore[no-any-return]
         whole = self._checked(arguments | {query.batched: []}) | {query.batched: arguments[query.batched]}
         parts = query.parts(whole, _PART_ITEMS, _PART_RESULTS)
-        return Batch.joined(query.function(subject, **self._checked(part) | others) for part in parts)
+        return Batch.joined(query.function(subject, **self._checked(part) | other_models) for part in parts)
 
     def _checked(self, arguments: Arguments) -> Arguments:
-        """They go in under their public names, which are those that an error then gives."""
+        """Validate the arguments under their public names, so that an error gives the names that the user knows."""
         public = {self.query.http_names.get(name, name): value for name, value in arguments.items()}
         return vars(self.query.validate(public))
 
     def _parameters(self, defaults: Arguments) -> Iterator[click.Parameter]:
-        if self._paired:
+        if self._takes_two_models:
             yield from (click.Argument([name], metavar=f"{name.upper()}.npz") for name in _PAIR_OF_MODELS)
         elif self.query.across_models:
             yield click.Argument(["model_paths"], nargs=-1, required=True, metavar="MODEL.npz...")
         else:
             yield click.Argument(["model_path"], metavar="MODEL.npz")
         for name, field in self._fields.items():
-            if name == self._listed:
+            if name == self._list_name:
                 yield click.Argument([name], nargs=-1)
                 yield click.Option(
                     ["--file", "-f"], metavar="FILE", help=f"Read the {name} from a file; - for standard input."
@@ -80,32 +80,32 @@ class QueryCommand(click.Command):
                 yield click.Option([_flag(name)], metavar="MODEL.npz", help="Another model.")
             elif field.is_required():
                 yield click.Argument([name])
-            elif not (self._paired and name in _PAIR_OF_MODELS):
+            elif not (self._takes_two_models and name in _PAIR_OF_MODELS):
                 yield _option(name, field, defaults.get(name, field.default))
         for each in self.query.formats:
             flags, description = _FORMAT_FLAGS[each]
             yield click.Option([*flags, f"as_{each}"], is_flag=True, help=description)
 
     def _subject(self, given: Arguments) -> Any:
-        """Opens the model or models, and leaves in `given` only the query's arguments."""
+        """Open the model or models, and leave in `given` only the query's arguments."""
         if not self.query.across_models:
             return open_model(given.pop("model_path"))
-        paths = [given[name] for name in _PAIR_OF_MODELS] if self._paired else given.pop("model_paths")
+        paths = [given[name] for name in _PAIR_OF_MODELS] if self._takes_two_models else given.pop("model_paths")
         stems = [Path(path).stem for path in paths]
         names = [click.format_filename(name) for name in (stems if len(set(stems)) == len(stems) else paths)]
-        if self._paired:
+        if self._takes_two_models:
             given.update(zip(_PAIR_OF_MODELS, names, strict=True))
         return ModelSet({name: open_model(path) for name, path in zip(names, paths, strict=True)})
 
     def _items(self, typed: Sequence[str], file: str | None) -> list[Any] | None:
-        """Those on the command line, and then those of a file. A required list falls back on standard input."""
-        assert self._listed
-        field = self._fields[self._listed]
+        """Return the items typed and then those of a file. A required list falls back on standard input."""
+        assert self._list_name
+        field = self._fields[self._list_name]
         if not typed and not file:
             if not field.is_required():
                 return None
             if sys.stdin.isatty():
-                raise click.UsageError(f"give some {self._listed}, or --file")
+                raise click.UsageError(f"give some {self._list_name}, or --file")
         source = file or (_STANDARD_INPUT if _STANDARD_INPUT in typed or not typed else None)
         items: list[Any] = [item for item in typed if item != _STANDARD_INPUT]
         in_pairs = WordPair in _leaves(field.annotation)
@@ -114,14 +114,14 @@ class QueryCommand(click.Command):
                 raise click.UsageError("give the words in pairs")
             items = list(zip(items[::2], items[1::2], strict=True))
         if source:
-            items += _read_items(source, in_pairs, self._listed)
+            items += _read_items(source, in_pairs, self._list_name)
         if not items:
-            raise click.ClickException(f"the list holds no {self._listed}")
+            raise click.ClickException(f"the list holds no {self._list_name}")
         return items
 
 
 def _main_list(fields: dict[str, FieldInfo]) -> str | None:
-    """The parameter that takes the rest of the command line: a list that comes first, or is required."""
+    """Name the parameter that takes the rest of the command line: a list that comes first, or is required."""
     for place, (name, field) in enumerate(fields.items()):
         if _is_list(field) and (place == 0 or field.is_required()):
             return name
@@ -137,7 +137,7 @@ def _read_items(source: str, in_pairs: bool, name: str) -> list[Any]:
 
 
 def _option(name: str, field: FieldInfo, default: Any) -> click.Option:
-    """The query checks the values. Here they get only enough of a type to say what they may be."""
+    """Make the option for a parameter. The query checks its value, so its type only says what it may be."""
     flag, leaves = _flag(field.alias or name), _leaves(field.annotation)
     shared: Arguments = {"default": default, "help": field.description, "show_default": bool(default)}
     if leaves == [bool]:
@@ -158,7 +158,7 @@ def _inner(annotation: Any) -> Sequence[Any]:
 
 
 def _leaves(annotation: Any) -> list[Any]:
-    """The plain types and literal values that an annotation is made of, None aside."""
+    """Return the plain types and literal values that an annotation is made of, None aside."""
     if get_origin(annotation) is Literal:
         return list(get_args(annotation))
     if get_origin(annotation):

@@ -47,7 +47,6 @@ def evaluate(
             print_table(list(report.figures.items()))
         for mistake in report.errors:
             click.echo()
-            print_table(
-                [("error:", " / ".join(mistake.words)), *((f"  {w}", " ".join(c)) for w, c in mistake.contexts.items())]
-            )
+            context_rows = [(f"  {word}", " ".join(contexts)) for word, contexts in mistake.contexts.items()]
+            print_table([("error:", " / ".join(mistake.words)), *context_rows])
         click.echo()

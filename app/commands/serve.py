@@ -12,7 +12,7 @@ from wordcompany.errors import SettingsError
 lazy from wordcompany.app.server.service import create_app  # run_workers must set up metrics before this loads
 lazy from wordcompany.app.server.workers import run_workers  # Windows has no Gunicorn
 
-_SHUTDOWN_SECONDS = 30
+_SHUTDOWN_SECONDS = 30  # how long running requests may take to finish; a judgement
 
 
 @click.command()

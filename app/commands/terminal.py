@@ -18,7 +18,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def model_location(name: str) -> Path:
-    """The name "demo" stands for the demo model, unless a file has it."""
+    """Return a model's path. The name "demo" stands for the demo model, unless a file has it."""
     if name != "demo" or Path(name).is_file():
         return Path(name)
     return demo_path()
@@ -34,7 +34,7 @@ def describe(problem: Problem) -> str:
 
 
 def facts(answer: BaseModel, but: Container[str] = ()) -> Iterator[tuple[str, Any]]:
-    """The fields of an answer, and then those of each group in it, as in `settings.window`."""
+    """Yield the fields of an answer, and then those of each group in it, under names such as `settings.window`."""
     groups = {name: value for name, value in fields_of(answer).items() if isinstance(value, BaseModel)}
     yield from ((name, value) for name, value in fields_of(answer).items() if name not in groups and name not in but)
     for group, fields in groups.items():
@@ -42,16 +42,17 @@ def facts(answer: BaseModel, but: Container[str] = ()) -> Iterator[tuple[str, An
 
 
 def print_table(rows: Iterable[Sequence[Any]], align_numbers: bool = True) -> None:
-    """Numbers are set to the right."""
+    """Print rows in aligned columns, with numbers set to the right."""
     table = [[(_text(value), align_numbers and isinstance(value, int | float)) for value in row] for row in rows]
     widths = [max(len(text) for text, _ in column) for column in zip(*table, strict=True)]
     for row in table:
-        cells = (text.rjust(n) if numeric else text.ljust(n) for (text, numeric), n in zip(row, widths, strict=True))
+        with_widths = zip(row, widths, strict=True)
+        cells = (text.rjust(width) if numeric else text.ljust(width) for (text, numeric), width in with_widths)
         click.echo("  ".join(cells).rstrip())
 
 
 def printable(text: str) -> str:
-    """A corpus's control characters never reach the terminal."""
+    """Replace control characters, so that those of a corpus never reach the terminal."""
     return text.translate(_CONTROLS)
 
 

@@ -8,16 +8,16 @@ from wordcompany import Model
 from wordcompany.declaration import Query
 
 _NAMING_WORDS = {"word", "words", "word1", "word2", "a", "b", "c", "terms", "pairs"}
-_COMMONEST = 200
+_COMMONEST = 200  # the words among which stand-ins are chosen; a judgement
 
 
 def example_for(query: Query, model: Model) -> dict[str, Any]:
-    """A query's example, in which words of the model stand in for those that it lacks."""
-    spare = _telling_words(model)
+    """Return a query's example, with words of the model standing in for those that it lacks."""
+    spare_words = _telling_words(model)
     example = dict(query.example)
     if "sentences" in example:  # its word is meant to be unknown, and the words around it must not be
         if not any(word in model for sentence in example["sentences"] for word in sentence.split()):
-            example["sentences"] = [" ".join([example["word"], *spare[:5]])]
+            example["sentences"] = [" ".join([example["word"], *spare_words[:5]])]
         return example
     stand_ins: dict[str, str] = {}
 
@@ -26,16 +26,17 @@ def example_for(query: Query, model: Model) -> dict[str, Any]:
             return {key: known(entry) for key, entry in value.items()}
         if isinstance(value, list):
             return list(map(known, value))
-        if value in model or not spare:
+        if value in model or not spare_words:
             return value
-        return stand_ins.setdefault(value, spare[len(stand_ins) % len(spare)])
+        return stand_ins.setdefault(value, spare_words[len(stand_ins) % len(spare_words)])
 
-    if "prefix" in example and spare and not model.words(example["prefix"], limit=1).words:
-        example["prefix"] = spare[0][:2]
+    if "prefix" in example and spare_words and not model.words(example["prefix"], limit=1).words:
+        example["prefix"] = spare_words[0][:2]
     return {name: known(value) if name in _NAMING_WORDS else value for name, value in example.items()}
 
 
 def _telling_words(model: Model) -> list[str]:
-    """Common words that have a vector, those with most content first."""
+    """Return common words that have a vector, those with most content first."""
     rows = np.flatnonzero(model.default_space.lengths)[:_COMMONEST]
-    return [model.index_to_key[row] for row in rows[np.argsort(-model.kl_excess[rows], kind="stable")].tolist()]
+    by_content = rows[np.argsort(-model.kl_excess[rows], kind="stable")]
+    return [model.index_to_key[row] for row in by_content.tolist()]

@@ -15,10 +15,11 @@ class _JsonLines(logging.Formatter):
 
 
 def log_as_json() -> None:
-    """To standard error. The server's own access log is left out, because it would record users' words."""
+    """Log to standard error. The server's own access log is left out, because it would record users' words."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines())
     for name in ("wordcompany", "uvicorn", "gunicorn.error", "uvicorn.access"):
         logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [] if name.endswith("access") else [handler], False
+        logger.handlers = [] if name == "uvicorn.access" else [handler]
+        logger.propagate = False
         logger.setLevel(logging.INFO)

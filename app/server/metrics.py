@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wordcompany.declaration import QUERIES
 
 _log = logging.getLogger("wordcompany")
-_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)  # seconds; a judgement
 
 
 class Metrics:
@@ -43,13 +43,13 @@ class Observer:
         path, status, started = scope["path"], 500, time.perf_counter()
         route = path if path in self._routes else "other"  # or strangers could make labels without end
 
-        async def noting(message: Message) -> None:
+        async def send_noting_status(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
             await send(message)
 
         try:
-            await self._app(scope, receive, noting)
+            await self._app(scope, receive, send_noting_status)
         finally:
             seconds = time.perf_counter() - started
             self._metrics.requests(route, status).inc()

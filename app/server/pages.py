@@ -15,7 +15,7 @@ _PAGE = Path(__file__).parents[1] / "page"
 
 
 class _PageFiles(StaticFiles):
-    """A browser asks again each time, so that after an upgrade it never mixes old scripts with new."""
+    """Serves files that a browser must ask for each time, so that it never mixes old scripts with new."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
@@ -51,14 +51,16 @@ def add_pages(app: FastAPI) -> None:
 
 
 def _policy(index: str) -> str:
-    """No script runs but this service's files and the page's one inline script. Bars and maps have inline styles."""
+    """Write the Content-Security-Policy, under which no script runs but this service's files and the page's one inline
+    script. Inline styles are allowed, since bars and maps have them.
+    """
     inline = index.partition("<script>")[2].partition("</script>")[0]
     digest = base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()
     return f"default-src 'self'; script-src 'self' 'sha256-{digest}'; style-src 'self' 'unsafe-inline'; base-uri 'none'"
 
 
 def _package_folder(name: str) -> Path:
-    """Found without importing the package, of which only files are wanted."""
+    """Find a package's folder without importing it, since only its files are wanted."""
     spec = find_spec(name)
     assert spec
     return Path(spec.origin or "").parent

@@ -18,11 +18,11 @@ from wordcompany.storage.replacing import replacing
 
 
 class CopyError(ModelFileError):
-    """The fault is not the file's, so a later try may succeed."""
+    """A copy could not be made. The fault is not the model file's, so a later try may succeed."""
 
 
 def version_of(path: Path) -> str | None:
-    """Changes whenever the file does; None if it is missing."""
+    """Return a fingerprint that changes whenever the file does, or None if the file is missing."""
     try:
         status = path.stat()
     except OSError:
@@ -32,8 +32,8 @@ def version_of(path: Path) -> str | None:
 
 
 def open_private_copy(path: Path) -> tuple[Model, str]:
-    """The model and its version. Workers, and later starts, share one copy."""
-    with _copies() as folder:
+    """Open a verified copy of a model, and return it with its version. Workers and later starts share the copy."""
+    with _locked_folder() as folder:
         version = version_of(path)
         copy = folder / f"{version}.npz"
         if version is None or not copy.exists():
@@ -50,8 +50,8 @@ def open_private_copy(path: Path) -> tuple[Model, str]:
 
 
 def open_last_copy(path: Path) -> tuple[Model, str]:
-    """The last good model that any worker found at this path, whatever is there now."""
-    with _copies() as folder:
+    """Open the last good model that any worker found at this path, whatever is there now."""
+    with _locked_folder() as folder:
         for copy, source in _sources(folder):
             if source == path.absolute() and copy.exists():
                 return _open(copy, path)
@@ -59,16 +59,16 @@ def open_last_copy(path: Path) -> tuple[Model, str]:
 
 
 def remove_stale_copies() -> None:
-    """Those of files that have changed or gone. A process that has one mapped keeps it until it lets go."""
-    with _copies() as folder:
+    """Remove the copies of files that have changed or gone. A process that has one mapped can still read it."""
+    with _locked_folder() as folder:
         for copy, source in _sources(folder):
             if version_of(source) != copy.stem:
                 _remove(copy)
 
 
 @contextmanager
-def _copies() -> Iterator[Path]:
-    """Their folder, locked."""
+def _locked_folder() -> Iterator[Path]:
+    """Lock the folder of copies, and yield its path."""
     folder = cache_folder() / "served"
     try:
         folder.mkdir(0o700, exist_ok=True)
@@ -83,7 +83,7 @@ def _copies() -> Iterator[Path]:
 
 
 def _sources(folder: Path) -> list[tuple[Path, Path]]:
-    """Each copy, with the path that it was made from."""
+    """Return each copy, with the path that it was made from."""
     return [(note.with_suffix(".npz"), Path(os.fsdecode(note.read_bytes()))) for note in folder.glob("*.source")]
 
 

@@ -21,7 +21,7 @@ from wordcompany.app.server.private_copy import (
 lazy from wordcompany.builder.demo import demo_path
 
 _log = logging.getLogger("wordcompany")
-_LONGEST_PAUSE_SECONDS = 30  # between tries on a full disk, each of which fills it again
+_LONGEST_PAUSE_SECONDS = 30  # between tries on a full disk, each of which fills it again; a judgement
 
 
 @dataclass
@@ -36,7 +36,7 @@ class _Source:
 
 
 class ServedModels:
-    """`current` is replaced in one step, so a request sees either the old models or the new."""
+    """Holds the served models. `current` is replaced in one step, so a request sees the old ones or the new."""
 
     def __init__(self, paths: Sequence[str]) -> None:
         self._sources: dict[str, _Source] = {}
@@ -56,7 +56,7 @@ class ServedModels:
 
     @contextmanager
     def watched(self, seconds: float) -> Iterator[None]:
-        """Follows the files, looking at them this often."""
+        """Reload models whose files change, looking every `seconds` for as long as the context lasts."""
         stop = threading.Event()
         if seconds and self._sources:
             self._catch_up()
@@ -67,7 +67,7 @@ class ServedModels:
             stop.set()
 
     def _catch_up(self) -> None:
-        """A worker that replaces a dead one is forked with the start-up models, which the others may have left."""
+        """Load what the other workers serve. One that replaces a dead worker is forked with the start-up models."""
         for name, source in self._sources.items():
             if version_of(source.path) != source.tried:
                 self._load(name, open_last_copy)
@@ -79,12 +79,14 @@ class ServedModels:
                 has_settled = source.seen == before
                 if has_settled and (source.seen != source.tried or time.monotonic() >= source.retry_at):
                     source.tried = source.seen
-                    may_pass = self._load(name, open_private_copy)
-                    source.pause = min(2 * source.pause or seconds, _LONGEST_PAUSE_SECONDS) if may_pass else 0
+                    should_retry = self._load(name, open_private_copy)
+                    source.pause = min(2 * source.pause or seconds, _LONGEST_PAUSE_SECONDS) if should_retry else 0
                     source.retry_at = time.monotonic() + (source.pause or math.inf)
 
     def _load(self, name: str, open_model: Callable[[Path], tuple[Model, str]]) -> bool:
-        """Whether it failed for a cause that may pass. Whatever is wrong, the old model goes on serving."""
+        """Replace a model, and return whether that failed for a cause that may pass. After any failure the old model
+        goes on serving.
+        """
         source = self._sources[name]
         try:
             model, source.tried = open_model(source.path)

@@ -31,7 +31,7 @@ from wordcompany.cache import remove_temporary_cache
 from wordcompany.declaration import QUERIES
 
 # How long a thread may keep the interpreter from the event loop, which asks for it several times a request.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0005  # a tenth of Python's default; a judgement
 
 
 class Health(BaseModel):
@@ -43,7 +43,7 @@ class _Service(FastAPI):
     needs_token: bool
 
     def openapi(self) -> dict[str, Any]:
-        """The examples follow the model, unless it is private: the schema is open to all."""
+        """Return the schema. All may read it, so its examples use the model's words only if no token is needed."""
         schema = super().openapi()
         if self.needs_token:
             add_examples(schema, lambda query: query.example)

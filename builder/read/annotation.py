@@ -15,22 +15,23 @@ FIRST_CLASS_MARK = ord("a")  # in a tagged type, a class is one letter
 
 
 def tagged_type(form: str, lemma: str, tag: str) -> str:
-    """Form, lemma and word class, between tabs. An empty lemma is left to the lemmatiser."""
-    coarse, uninflected = read_tag(tag, form)
+    """Spell a type as its form, lemma and word class, between tabs. An empty lemma is left to the lemmatiser."""
+    word_class, uninflected = read_tag(tag, form)
     if lemma in ("", "_", "<unknown>", "@card@", "@ord@"):
         lemma = form if uninflected else ""
-    return f"{' '.join(form.split()) or '_'}\t{' '.join(lemma.split())}\t{chr(FIRST_CLASS_MARK + coarse)}"
+    form, lemma = " ".join(form.split()) or "_", " ".join(lemma.split())
+    return f"{form}\t{lemma}\t{chr(FIRST_CLASS_MARK + word_class)}"
 
 
 def as_tokens(
     ids: Array, types: Sequence[str], heads: Array | None = None, relations: Array | None = None, tagged: bool = True
 ) -> Tokens:
-    """`types` spells the ids from FIRST_TOKEN on."""
+    """Make Tokens of a stream of ids and `types`, which spells the ids from FIRST_TOKEN on."""
     return Tokens(ids.astype(np.int32), pack_strings([""] * FIRST_TOKEN + list(types)), heads, relations, tagged)
 
 
 class TokenList:
-    """Tokens gathered one at a time."""
+    """Collects tokens one at a time, and gives one id to each distinct form, lemma and tag."""
 
     def __init__(self) -> None:
         self.ids: list[int] = []

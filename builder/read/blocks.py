@@ -11,20 +11,20 @@ from wordcompany.text.files import display_name, read_pieces
 from wordcompany.text.tokeniser import Tokens
 
 type Chunk = Callable[[], Tokens]
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 4 << 20  # the text of one task; a judgement, not tuned
 BETWEEN_WORDS = (b"\n", b". ", "。".encode(), b" ", b"\t")
 ENCODING_REMEDY = "name the file's encoding with --encoding, such as cp1252 or utf-16"
 
 
 class Passage(NamedTuple):
-    """Raw text as it is counted: UTF-8, in which a NUL byte ends each record, and the file if it has no records."""
+    """A passage is raw text in UTF-8, ready to count. A NUL byte ends each record, or a file without records."""
 
     source: Source
     text: bytes
     first_record: int | None = None
     """The number, from 1, of the record that the text starts with. Records without text keep their NUL."""
     fields: Sequence[tuple[str | None, ...]] = ()
-    """With --keep-fields, their values in each record that ends here."""
+    """The values of the --keep-fields fields in each record that ends here."""
 
 
 class Block(NamedTuple):
@@ -39,13 +39,14 @@ class Block(NamedTuple):
 def read_blocks(
     source: Source, settings: CountSettings, ends: Sequence[bytes] = (b"\n",), unit: str = "line"
 ) -> Iterator[Block]:
-    """Each block but the last closes with one of `ends`, which are in order of preference."""
+    """Yield a file's text in blocks. Each but the last closes with one of `ends`, which are in order of preference."""
     pieces: list[bytes] = []
     size, first_line = 0, 1
     for line, piece in _pieces(source, settings):
         if size >= BLOCK_BYTES and (cut := last_end(piece, ends)):
             block = Block(b"".join([*pieces, piece[:cut]]), source.location, first_line)
-            pieces, size, first_line, piece = [], 0, line + piece.count(b"\n", 0, cut), piece[cut:]
+            first_line = line + piece.count(b"\n", 0, cut)
+            pieces, size, piece = [], 0, piece[cut:]
             yield block
         pieces.append(piece)
         size += len(piece)
@@ -61,12 +62,12 @@ def _pieces(source: Source, settings: CountSettings) -> Iterator[tuple[int, byte
 
 
 def last_end(text: bytes, ends: Sequence[bytes]) -> int:
-    """The place after the last occurrence of the best of `ends`, or 0."""
+    """Return the place after the last occurrence of the first of `ends` that the text holds, or 0 if it has none."""
     return next((place + len(end) for end in ends if (place := text.rfind(end)) >= 0), 0)
 
 
 def evened(texts: Iterable[bytes]) -> Iterator[bytes]:
-    """The same text in stretches near the size of a block, so that no task takes much more memory than another."""
+    """Yield the texts in stretches near the size of a block, so that no task takes much more memory than another."""
     for text in joined(texts):
         start = 0
         while len(text) - start > 1.5 * BLOCK_BYTES:
@@ -79,7 +80,7 @@ def evened(texts: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def joined(texts: Iterable[bytes], size: int | None = None) -> Iterator[bytes]:
-    """Small texts put together, so that a million short files do not make a million tasks."""
+    """Join small texts until they reach `size`, so that a million short files do not make a million tasks."""
     waiting: list[bytes] = []
     length = 0
     for text in texts:

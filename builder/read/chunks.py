@@ -44,32 +44,36 @@ def _annotated_chunks(sources: Sequence[Source], settings: CountSettings, job: J
     if sources and settings.spacy_model:
         raise SettingsError("--annotate takes raw text, and this input has tags already")
     for source in within_reach(sources):
-        read = unless_broken(source, partial(_ANNOTATED[source.format], source, settings), settings, job, call)
+        file_chunks = unless_broken(source, partial(_ANNOTATED[source.format], source, settings), settings, job, call)
         ending: list[Chunk] = [partial(as_tokens, np.array([FILE]), [])]
-        for chunk in chain(read, ending):
+        for chunk in chain(file_chunks, ending):
             yield TracedChunk(chunk, [Origin(source.name, UNNUMBERED, 0)]) if settings.examples else chunk
 
 
 def _raw_chunks(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Chunk]:
-    cut, read = (short_texts, annotate) if settings.spacy_model else (evened, tokenise)
+    cut_into_chunks, read = (short_texts, annotate) if settings.spacy_model else (evened, tokenise)
     passages = read_passages(sources, settings, job)
     if not settings.examples:
-        yield from (partial(read, text, settings) for text in cut(passage.text for passage in passages))
+        yield from (partial(read, text, settings) for text in cut_into_chunks(passage.text for passage in passages))
         return
     origins: list[Origin] = []
-    for text, following in pairwise(chain(cut(_noted(passages, origins, settings)), [b""])):
+    for text, following in pairwise(chain(cut_into_chunks(_texts_noting_origins(passages, origins, settings)), [b""])):
         # The spacing after a chunk's last token may run on into the next chunk.
         spacing = following[: len(following) - len(following.lstrip())]
         yield TracedChunk(partial(read, text, settings), origins.copy(), text + spacing)
         origins.clear()
 
 
-def _noted(passages: Iterable[Passage], origins: list[Origin], settings: CountSettings) -> Iterator[bytes]:
-    """The text of each passage, once its origin is added to `origins`."""
-    lacking = dict(enumerate(kept_fields(settings)))
+def _texts_noting_origins(
+    passages: Iterable[Passage], origins: list[Origin], settings: CountSettings
+) -> Iterator[bytes]:
+    """Yield the text of each passage, after appending its origin to `origins`."""
+    unseen_fields = dict(enumerate(kept_fields(settings)))
     for source, text, first_record, fields in passages:
         origins.append(Origin(source.name, first_record or NO_RECORD, text.count(0), list(map(label, fields))))
-        lacking = {place: name for place, name in lacking.items() if all(values[place] is None for values in fields)}
+        unseen_fields = {
+            place: name for place, name in unseen_fields.items() if all(values[place] is None for values in fields)
+        }
         yield text
-    if lacking:
-        raise InputError(f"--keep-fields: no record has a field {', or '.join(map(repr, lacking.values()))}")
+    if unseen_fields:
+        raise InputError(f"--keep-fields: no record has a field {', or '.join(map(repr, unseen_fields.values()))}")

@@ -17,10 +17,10 @@ from wordcompany.text.string_table import StringTable, pack_strings, pick_string
 from wordcompany.text.tokeniser import FIRST_TOKEN, LINE, PARAGRAPH, Tokens
 
 FIRST_READING_MARK = ord("!")
-# What a distinct token costs in all the tables that are made from it, beside its text.
+# What a distinct token costs in all the tables that are made from it, beside its text. Both are estimates.
 _BYTES_PER_TYPE = 200
 _COPIES_OF_TEXT = 8
-_LONGEST_SENTENCE = 1 << 19  # in tokens; text with no boundary for longer is cut where its chunk ends
+_LONGEST_SENTENCE = 1 << 19  # in tokens, a judgement; text with no boundary for longer is cut where its chunk ends
 
 
 class Part(NamedTuple):
@@ -35,7 +35,9 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
-    """A type is a token in one reading, so several may be spelled alike."""
+    """Holds the stream of ids and the types that they stand for. A type is a token in one reading, so several may be
+    spelled alike.
+    """
 
     parts: list[Stored[Part]]
     lengths: list[int]
@@ -47,11 +49,11 @@ class Corpus:
     tagged: bool
     parsed: bool
     provenance: Provenance
-    """Empty without --examples."""
+    """The documents and spacing of the text. It is empty without --examples."""
 
 
 class Marker(Protocol):
-    """Parts the readings of tokens, and ends each type with a byte that numbers its reading."""
+    """Tells the readings of tokens apart, and ends each type with a byte that numbers its reading."""
 
     def __call__(self, tokens: Tokens) -> Tokens: ...
 
@@ -80,16 +82,16 @@ class _Types:
     def __init__(self, job: Job) -> None:
         self.table, self.frequencies = StringTable(reserved=FIRST_TOKEN), np.zeros(FIRST_TOKEN, np.int64)
         self.provenance = Provenance(job)
-        self._job, self._kinds = job, set[bool]()
+        self._job, self._tagged_flags = job, set[bool]()
 
     @property
     def tagged(self) -> bool:
-        return True in self._kinds
+        return True in self._tagged_flags
 
     def number(self, tokens: Tokens, counts: Array, trace: Trace | None) -> Part:
         if counts[FIRST_TOKEN:].any():
-            self._kinds.add(tokens.tagged)
-        if len(self._kinds) > 1:
+            self._tagged_flags.add(tokens.tagged)
+        if len(self._tagged_flags) > 1:
             raise InputError("some inputs have part-of-speech tags and some have none: build them apart")
         numbers = self.table.add_lines(tokens.types)
         numbers[:FIRST_TOKEN] = range(FIRST_TOKEN)
@@ -102,7 +104,7 @@ class _Types:
         return Part(numbers.take(tokens.ids), tokens.heads, tokens.relations, gaps=gaps)
 
     def take_back(self, ids: Array) -> Tokens:
-        """Some ids, as they were before they were marked and counted."""
+        """Undo the counting of some ids, and return their tokens without the marks of their readings."""
         np.subtract.at(self.frequencies, ids, 1)
         distinct = np.union1d(range(FIRST_TOKEN), ids)
         spellings = pack_strings(marked[:-1] for marked in pick_strings(self.table.lines(), distinct))
@@ -110,33 +112,36 @@ class _Types:
 
 
 def _at_boundaries(parts: Iterable[Part]) -> Iterator[tuple[Part, bool]]:
-    """Each sentence that was cut in two becomes a part of its own, and is flagged. Parsed input is cut well already."""
-    waiting: Part | None = None
+    """Yield parts that end where sentences do, each with whether it is a sentence that two chunks had shared.
+
+    Such a sentence becomes a part of its own. Parsed input is cut at sentence ends already.
+    """
+    unfinished: Part | None = None
     line_ended = False
     for part in (part for part in parts if len(part.ids)):
         ids = part.ids
         if line_ended and ids[0] == LINE:  # a blank line that was cut in two
             ids[0] = PARAGRAPH
         line_ended = ids[-1] <= LINE
-        if not waiting and (ids[-1] < FIRST_TOKEN or part.heads is not None):
+        if not unfinished and (ids[-1] < FIRST_TOKEN or part.heads is not None):
             yield part, False
             continue
-        ends = np.flatnonzero(ids < FIRST_TOKEN) + 1
-        length = len(ids) + (len(waiting.ids) if waiting else 0)
-        if part.heads is not None or (not len(ends) and length > _LONGEST_SENTENCE):
-            yield from ((each, False) for each in (waiting, part) if each)
-            waiting = None
-        elif not len(ends):
-            waiting = _joined(waiting, part) if waiting else part
+        sentence_ends = np.flatnonzero(ids < FIRST_TOKEN) + 1
+        length = len(ids) + (len(unfinished.ids) if unfinished else 0)
+        if part.heads is not None or (not len(sentence_ends) and length > _LONGEST_SENTENCE):
+            yield from ((each, False) for each in (unfinished, part) if each)
+            unfinished = None
+        elif not len(sentence_ends):
+            unfinished = _joined(unfinished, part) if unfinished else part
         else:
-            first = ends[0] if waiting else 0
-            if waiting:
-                yield _joined(waiting, _sliced(part, slice(first))), True
-            if first < ends[-1]:
-                yield _sliced(part, slice(first, ends[-1])), False
-            waiting = _sliced(part, slice(ends[-1], None)) if ends[-1] < len(ids) else None
-    if waiting:
-        yield waiting, True
+            first = sentence_ends[0] if unfinished else 0
+            if unfinished:
+                yield _joined(unfinished, _sliced(part, slice(first))), True
+            if first < sentence_ends[-1]:
+                yield _sliced(part, slice(first, sentence_ends[-1])), False
+            unfinished = _sliced(part, slice(sentence_ends[-1], None)) if sentence_ends[-1] < len(ids) else None
+    if unfinished:
+        yield unfinished, True
 
 
 def _sliced(part: Part, tokens: slice) -> Part:
@@ -149,6 +154,7 @@ def _joined(first: Part, second: Part) -> Part:
 
 
 def _without_marks(types: Array) -> tuple[Array, Array]:
+    """Split packed types into their plain spellings and the number of each one's reading."""
     marks = np.flatnonzero(types == ord("\n"))[FIRST_TOKEN:] - 1
     return np.delete(types, marks), np.pad(types[marks] - np.uint8(FIRST_READING_MARK), (FIRST_TOKEN, 0))
 
@@ -157,7 +163,8 @@ def _run(marker: Marker, chunk: Chunk) -> tuple[Tokens, Array, Trace | None]:
     unmarked = chunk()
     trace = chunk.trace(unmarked) if isinstance(chunk, TracedChunk) else None
     tokens = marker(unmarked)
-    return tokens, _tally(tokens.ids, int(np.count_nonzero(tokens.types == 10))), trace
+    type_count = int(np.count_nonzero(tokens.types == ord("\n")))
+    return tokens, _tally(tokens.ids, type_count), trace
 
 
 @kernel

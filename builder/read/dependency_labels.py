@@ -18,4 +18,6 @@ _BY_LABEL = {label: relation for relation, labels in _RELATIONS.items() for labe
 
 
 def relation_of(label: str) -> int:
-    return _BY_LABEL.get(label.lower(), _BY_LABEL.get(label.lower().partition(":")[0], Dependency.IGNORED))
+    label = label.lower()
+    without_subtype = label.partition(":")[0]
+    return _BY_LABEL.get(label, _BY_LABEL.get(without_subtype, Dependency.IGNORED))

@@ -22,8 +22,8 @@ _STREAMED: dict[str, _Reader] = {"text": read_plain, "wiki": read_wiki} | dict.f
 
 
 def read_passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Passage]:
-    """The text that is counted: first the files that are streamed, then the documents."""
-    streamed, documents = _split(sources)
+    """Yield all the raw text of the sources: first that of the files that are streamed, then that of the documents."""
+    streamed, documents = _streamed_and_documents(sources)
     for source in within_reach(streamed):
         yield from unless_broken(source, partial(_STREAMED[source.format], source, settings, job), settings, job)
     for source, prose in extract_documents(documents, settings, job):
@@ -38,15 +38,16 @@ def read_passages(sources: Sequence[Source], settings: CountSettings, job: Job) 
 
 
 def read_openings(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[tuple[Source, bytes]]:
-    """The first passage of each source that can be read."""
-    streamed, documents = _split(sources)
+    """Yield each readable source with the text of its first passage."""
+    streamed, documents = _streamed_and_documents(sources)
     for source in within_reach(streamed):
         with suppress(InputError, StopIteration):
-            yield source, next(iter(_STREAMED[source.format](source, settings, replace(job, notes=[])))).text
+            passages = _STREAMED[source.format](source, settings, replace(job, notes=[]))  # a look leaves no notes
+            yield source, next(iter(passages)).text
     extracted = extract_documents(documents, settings, job)
     yield from ((source, prose) for source, prose in extracted if isinstance(prose, bytes))
 
 
-def _split(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:
+def _streamed_and_documents(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:
     streamed = [source for source in sources if source.format not in DOCUMENTS]
     return streamed, [source for source in sources if source.format in DOCUMENTS]

@@ -15,17 +15,17 @@ from wordcompany.text.string_table import StringTable
 from wordcompany.text.tokeniser import FILE, Tokens
 
 NO_RECORD, UNNUMBERED = 0, -1
-_BYTES_PER_DOCUMENT = 100  # in all the arrays that are made of them
+_BYTES_PER_DOCUMENT = 100  # an estimate, over all the arrays that are made of them
 _COPIES_OF_TEXT = 4
 _JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 class Origin(NamedTuple):
-    """Documents of one file that follow each other. A FILE token ends each."""
+    """An origin is a run of consecutive documents from one file. A FILE token ends each document."""
 
     name: str
     first_record: int
-    """NO_RECORD in a file without records, and UNNUMBERED where FILE tokens may also end nothing."""
+    """The first record's number: NO_RECORD in a file without records, UNNUMBERED where a FILE token may end nothing."""
     documents: int
     fields: Sequence[str] = ()
     """The label of each record's kept fields."""
@@ -43,7 +43,7 @@ class TracedChunk:
     read: Chunk
     origins: Sequence[Origin]
     text: bytes | None = None
-    """Annotated input has none. Its one origin has as many documents as its tokens turn out to end."""
+    """The raw text. Annotated input has none, and its one origin has as many documents as its FILE tokens."""
 
     def __call__(self) -> Tokens:
         return self.read()
@@ -56,13 +56,13 @@ class TracedChunk:
 
 
 class Documents(NamedTuple):
-    """Each array but the last has one entry a document."""
+    """Says where each document came from. Every array but `labels` has one entry for each document."""
 
     files: Array
     records: Array
     fields: Array
     labels: Array
-    """Packed JSON, which `files` and `fields` number. The first is empty."""
+    """Packed JSON strings, to which `files` and `fields` refer by number. The first is empty."""
 
 
 class Provenance:
@@ -73,12 +73,12 @@ class Provenance:
         self._job, self._documents, self._count = job, [np.empty((3, 0), np.int64)], 0
 
     def add(self, trace: Trace) -> Array:
-        """The chunk's gaps, with numbers that hold across the corpus."""
+        """Record a chunk's documents, and return its gaps with numbers that hold across the corpus."""
         self._add_documents([origin for origin in trace.origins if origin.documents])
         numbers = self._gaps.add_lines(trace.spacing.spellings)
         numbers[:USUAL_GAPS] = range(USUAL_GAPS)
-        text = len(self._labels.lines()) + len(self._gaps.lines())
-        size = self._count * _BYTES_PER_DOCUMENT + text * _COPIES_OF_TEXT
+        text_bytes = len(self._labels.lines()) + len(self._gaps.lines())
+        size = self._count * _BYTES_PER_DOCUMENT + text_bytes * _COPIES_OF_TEXT
         self._job.require(size, f"the sources of {self._count:,} documents")
         return numbers.astype(np.min_scalar_type(self._gaps.size)).take(trace.spacing.gaps)
 
@@ -93,14 +93,15 @@ class Provenance:
         files = self._labels.add_strings(label(origin.name) for origin in origins).tolist()
         for file, origin in zip(files, origins, strict=True):
             documents = np.zeros((3, origin.documents), np.int64)
-            documents[0] = file
-            documents[1] = origin.first_record + np.arange(origin.documents) * (origin.first_record > NO_RECORD)
+            file_labels, records, field_labels = documents  # views of its rows
+            file_labels[:] = file
+            records[:] = origin.first_record + np.arange(origin.documents) * (origin.first_record > NO_RECORD)
             if origin.fields:
-                documents[2, : len(origin.fields)] = self._labels.add_strings(origin.fields)
+                field_labels[: len(origin.fields)] = self._labels.add_strings(origin.fields)
             self._documents.append(documents)
             self._count += origin.documents
 
 
 def label(value: object) -> str:
-    """JSON on one line. A name or a field may hold half of a surrogate pair, which UTF-8 cannot."""
+    """Write a value as one line of JSON. Half of a surrogate pair, which UTF-8 cannot hold, is replaced."""
     return _JSON.encode(value).encode(errors="replace").decode()

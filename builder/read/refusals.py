@@ -10,9 +10,9 @@ from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
 from wordcompany.text.files import EncodingError, display_name, is_utf8
 
-_HELD_PIECES = 4
+_HELD_PIECES = 4  # a file of no more pieces is read only once; a judgement, not tuned
 _OWN_ENCODING = ("pdf", "docx", "epub", "parquet", "tei", "html", "mail")
-_SEARCHED_FILES, _SEARCHED_BYTES = 2_000, 1 << 20
+_SEARCHED_FILES, _SEARCHED_BYTES = 2_000, 1 << 20  # judgements that keep the search for another encoding short
 
 
 def unless_broken[Piece](
@@ -22,7 +22,7 @@ def unless_broken[Piece](
     job: Job,
     check: Callable[[Piece], object] = lambda piece: None,
 ) -> Iterator[Piece]:
-    """With --skip-broken a file counts whole or not at all, so a long one is read twice."""
+    """Yield the pieces of a file. With --skip-broken it counts whole or not at all, so a long one is read twice."""
     if not settings.skip_broken or source.pipe:
         yield from read()
         return
@@ -44,7 +44,9 @@ def note_skipped(faults: Iterable[str], job: Job) -> None:
 
 
 def with_other_encoding(error: EncodingError, sources: Sequence[Source], settings: CountSettings) -> InputError:
-    """Where files differ in encoding, advice that suits one would garble another."""
+    """Return the error to show for a wrong encoding. Where files differ in encoding, advice that suits one would garble
+    another, so the message names both.
+    """
     needs_utf8 = settings.encoding.startswith("utf-8")
     texts = (source for source in sources if source.format not in _OWN_ENCODING)
     for source in within_reach(islice(texts, _SEARCHED_FILES)):

@@ -52,6 +52,7 @@ def _identity(source: Source) -> str:
 
 
 def _as_read(source: Source, settings: CountSettings) -> Source:
+    """Give a source the format that it will be read in, or refuse a kind of file that has no reader."""
     if settings.format != "auto":
         return replace(source, format=settings.format)
     if source.format in _REFUSED:
@@ -69,11 +70,12 @@ def _refusal(kind: str) -> str:
 
 
 def _choose(folder: str, files: Sequence[Source], settings: CountSettings, job: Job) -> list[Source]:
+    """Pick the files of a folder that are to be read, and tell the user what was skipped."""
     kinds = _wanted_kinds(files, settings)
     chosen = [file for file in files if file.format in kinds]
     if not chosen:
-        held = f", only {_by_kind(files)}" if files else ""
-        raise InputError(f"{folder} holds no text files{held}: name files one by one, or give their --format")
+        about_others = f", only {_by_kind(files)}" if files else ""
+        raise InputError(f"{folder} holds no text files{about_others}: name files one by one, or give their --format")
     twins = find_twins(chosen, settings, job) if settings.format == "auto" else set()
     side_files = _side_files(chosen, settings) if kinds == formats.RECORDS else set()
     chosen = [file for file in chosen if file not in twins and file not in side_files]
@@ -81,14 +83,16 @@ def _choose(folder: str, files: Sequence[Source], settings: CountSettings, job: 
     skipped += [replace(file, format=_SIDE_FILE) for file in files if file in side_files]
     skipped += [replace(file, format=_TWIN) for file in files if file in twins]
     if skipped or {file.format for file in chosen} != {"text"}:
-        read = _by_kind([_as_read(file, settings) for file in chosen], with_names=False)
-        left = f" Skipped {len(skipped):,}: {_by_kind(skipped)}." if skipped else ""
-        job.note(f"Read from {folder}: {read}.{left}")
+        about_read = _by_kind([_as_read(file, settings) for file in chosen], with_names=False)
+        about_skipped = f" Skipped {len(skipped):,}: {_by_kind(skipped)}." if skipped else ""
+        job.note(f"Read from {folder}: {about_read}.{about_skipped}")
     return chosen
 
 
 def _side_files(records: Sequence[Source], settings: CountSettings) -> set[Source]:
-    """Such as metadata.json beside train.jsonl: of another format than the largest file, and with no sign of text."""
+    """Find files such as metadata.json beside train.jsonl: they differ in format from the largest file, and show no
+    sign of the text field.
+    """
     main_format = max(records, key=lambda file: file.expected_size).format
     field = (settings.text_field or DEFAULT_FIELD).rpartition(".")[2].lower()
     side_files = set()
@@ -116,12 +120,12 @@ def _wanted_kinds(files: Sequence[Source], settings: CountSettings) -> Sequence[
 
 
 def _by_kind(files: Sequence[Source], with_names: bool = True) -> str:
-    """Such as: 3 HTML (a.html, b.html, ...), 1 PDF (c.pdf)."""
-    names = defaultdict(list)
+    """Describe files by kind, as in: 3 HTML (a.html, b.html, ...), 1 PDF (c.pdf)."""
+    names_by_kind = defaultdict(list)
     for file in files:
-        names[file.format].append(file.name)
+        names_by_kind[file.format].append(file.name)
     parts = []
-    for kind, own in sorted(names.items(), key=lambda item: -len(item[1])):
-        shown = ", ".join([*own[:3], "..."][: len(own)])
-        parts.append(f"{len(own):,} {formats.kind_name(kind)}" + (f" ({shown})" if with_names else ""))
+    for kind, file_names in sorted(names_by_kind.items(), key=lambda item: -len(item[1])):
+        shown = ", ".join([*file_names[:3], "..."][: len(file_names)])
+        parts.append(f"{len(file_names):,} {formats.kind_name(kind)}" + (f" ({shown})" if with_names else ""))
     return ", ".join(parts)

@@ -20,11 +20,13 @@ class Spacing(NamedTuple):
     gaps: Array
     """For each token, the number of what follows it. The last token before a boundary takes the whole gap."""
     spellings: Array
-    """Packed, with a NUL for a line feed. The usual gaps read as empty."""
+    """The packed text of each gap, with a NUL for a line feed. The usual gaps read as empty."""
 
 
 def find_spacing(tokens: Tokens, text: bytes | None) -> Spacing:
-    """From the text that the tokens came from. Annotated input has none, but may say where spaces were."""
+    """Find the spacing in the text that the tokens came from. Annotated input has no text, but may say where spaces
+    were.
+    """
     table = StringTable(reserved=USUAL_GAPS)
     if text is None:
         unspaced = _guess_unspaced(tokens) if tokens.unspaced is None else tokens.unspaced
@@ -43,19 +45,21 @@ def _guess_unspaced(tokens: Tokens) -> Array:
 
 @kernel
 def _align(data: Array, size: int, ids: Array, types: Array, type_spans: Array) -> tuple[Array, Array, Array]:
-    """The usual gaps, and the places and spans of the others, whose line feeds become NUL in `data`."""
+    """Find each token in the text. Return the number of each usual gap, and the places and spans of the other gaps,
+    whose line feeds become NUL in `data`.
+    """
     gaps = np.zeros(len(ids), np.int32)
     places, spans = np.empty(len(ids), np.int32), np.empty((len(ids), 2), np.uint32)
-    unusual, before, end = 0, -1, 0
+    unusual_count, previous_token, end = 0, -1, 0
     for place in range(len(ids) + 1):
         start, length = size, 0
         if place < len(ids):
             if ids[place] < FIRST_TOKEN:
                 continue
-            first = np.uint64(type_spans[np.uint32(ids[place]), 0])
+            spelling_start = np.uint64(type_spans[np.uint32(ids[place]), 0])
             start = end + (data[np.uint64(end)] == _SPACE)
             while start < size:
-                letter = types[first + np.uint64(length)]
+                letter = types[spelling_start + np.uint64(length)]
                 if letter in (_NEWLINE, _TAB):
                     break
                 if letter == data[np.uint64(start + length)]:
@@ -65,14 +69,14 @@ def _align(data: Array, size: int, ids: Array, types: Array, type_spans: Array) 
             if start >= size:  # an annotator has respelled it
                 gaps[place] = ONE_SPACE
                 continue
-        if before >= 0 and start - end == (data[np.uint64(end)] == _SPACE):
-            gaps[before] = start - end
-        elif before >= 0:
+        if previous_token >= 0 and start - end == (data[np.uint64(end)] == _SPACE):
+            gaps[previous_token] = start - end
+        elif previous_token >= 0:
             at = end
             while at < start and data[at]:  # a gap ends with its document
                 data[at] *= data[at] != _NEWLINE
                 at += 1
-            places[unusual], spans[unusual, 0], spans[unusual, 1] = before, end, at - end
-            unusual += at > end
-        before, end = place, start + length
-    return gaps, places[:unusual], spans[:unusual]
+            places[unusual_count], spans[unusual_count, 0], spans[unusual_count, 1] = previous_token, end, at - end
+            unusual_count += at > end
+        previous_token, end = place, start + length
+    return gaps, places[:unusual_count], spans[:unusual_count]

@@ -12,13 +12,14 @@ from wordcompany.builder.runtime.scratch import Stored
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import RowMatrix, SparseRows, index_type
 
-_BLOCK_CELLS = 1 << 21
-_BYTES_PER_PAIR = 80  # a key, its copies while its block is counted, and room for the rest of the build
+_BLOCK_CELLS = 1 << 21  # a judgement, not tuned
+_MOST_WAITING_PAIRS = 1 << 26  # however large the budget is; a judgement, not tuned
+_BYTES_PER_PAIR = 80  # an estimate: a key, its copies while its block is counted, and room for the rest of the build
 
 
 @dataclass(frozen=True)
 class Table:
-    """All the tables of a build are cut at the same rows."""
+    """Holds a table as blocks of rows, which begin at `cuts`. All the tables of a build are cut at the same rows."""
 
     blocks: Sequence[Stored[SparseRows]]
     cuts: Sequence[int]
@@ -41,18 +42,18 @@ class Table:
         return Table(blocks, self.cuts, blocks[0].load().width)
 
     def kept(self, job: Job) -> Table:
-        """The same table in the job's scratch space, and so within its budget."""
+        """Copy the table into the job's scratch space, where it counts against the budget."""
         return self.map(lambda block: block, job)
 
 
 def cut_rows(costs: Array) -> list[int]:
-    """Where to cut rows into blocks of about equal cost, measured in cells."""
+    """Return the rows at which to cut a table into blocks of about equal cost, measured in cells."""
     blocks = np.cumsum(costs) // _BLOCK_CELLS
     return [0, *(np.flatnonzero(np.diff(blocks)) + 1).tolist(), len(costs)]
 
 
 def add_tables(tables: Sequence[Table], dtype: type, job: Job) -> Table:
-    """Counts from parts of a corpus add up. One spilled block is open at a time."""
+    """Add up the tables counted from parts of a corpus, with one spilled block open at a time."""
     first = tables[0]
     if len(tables) == 1:
         return first
@@ -73,7 +74,7 @@ def pair_keys(rows: Array, columns: Array) -> Array:
 
 
 def count_pairs(batches: Iterable[Array], cuts: Sequence[int], width: int, job: Job) -> Table:
-    """Count `pair_keys`, given in batches, which are sorted in place."""
+    """Count batches of keys made by `pair_keys` into a table. Each batch is sorted in place."""
     bounds = np.array(cuts, np.int64) << 32
 
     def split(batch: Array) -> list[Array]:
@@ -84,7 +85,8 @@ def count_pairs(batches: Iterable[Array], cuts: Sequence[int], width: int, job: 
         (first, last), pieces = task
         keys = np.concatenate(pieces)
         keys.sort()
-        starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
+        is_new_key = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
+        starts = np.flatnonzero(is_new_key)
         cells, counts = keys[starts], np.diff(starts, append=len(keys)).astype(np.uint32)
         indptr = cells.searchsorted(np.arange(first, last + 1) << 32)
         return job.scratch.put(SparseRows(indptr, (cells & 0xFFFFFFFF).astype(index_type(width)), counts, width))
@@ -97,7 +99,7 @@ def count_pairs(batches: Iterable[Array], cuts: Sequence[int], width: int, job: 
     for pieces in job.map(split, batches):
         waiting.append(pieces)
         size += sum(map(len, pieces))
-        if size > min(job.memory // _BYTES_PER_PAIR, 1 << 26):
+        if size > min(job.memory // _BYTES_PER_PAIR, _MOST_WAITING_PAIRS):
             tables.append(tabulate(waiting))
             waiting, size = [], 0
     return add_tables([*tables, tabulate(waiting)], np.uint64, job)

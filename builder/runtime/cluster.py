@@ -12,7 +12,7 @@ lazy import distributed
 from wordcompany.builder.runtime.job import Job, in_order
 from wordcompany.errors import BuildError, SettingsError
 
-_WAIT_SECONDS = 30
+_WAIT_SECONDS = 30  # for the scheduler, and for its first worker; a judgement
 
 
 @dataclass
@@ -30,15 +30,15 @@ class ClusterJob(Job):
     def count_segments[Task, Outcome](
         self, count: Callable[[Task, Job], Outcome], segments: Iterable[Task], keep: Callable[[Outcome], Outcome]
     ) -> list[Outcome]:
-        return list(map(keep, self.progress("Counting", self.spread(partial(_alone, count), segments))))
+        return list(map(keep, self.progress("Counting", self.spread(partial(_count_on_worker, count), segments))))
 
 
 def _call[Outcome](task: Callable[[], Outcome]) -> Outcome:
-    """Wrapped like this, a task's tuples and lists are not taken apart by Dask."""
+    """Run a task that is wrapped in a callable, which keeps Dask from taking its tuples and lists apart."""
     return task()
 
 
-def _alone[Task, Outcome](count: Callable[[Task, Job], Outcome], segment: Task) -> Outcome:
+def _count_on_worker[Task, Outcome](count: Callable[[Task, Job], Outcome], segment: Task) -> Outcome:
     return count(segment, Job())
 
 

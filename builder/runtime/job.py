@@ -18,7 +18,9 @@ from wordcompany.errors import BuildError
 
 @dataclass
 class Job:
-    """Results always come in the order of their tasks, so no model depends on the number of workers."""
+    """Runs tasks within a memory budget. Results come in the order of their tasks, so no model depends on the number of
+    workers.
+    """
 
     workers: int = 1
     memory: int = 1 << 40
@@ -29,7 +31,7 @@ class Job:
     """What the user should know when the build ends."""
 
     def map[Task, Outcome](self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
-        """Run on threads, which share this process's memory."""
+        """Run a function over the tasks on threads, which share this process's memory."""
         keeper = MemoryKeeper(self.memory)
         keeper.tidy()
         with ThreadPoolExecutor(self.workers) as threads:
@@ -38,7 +40,7 @@ class Job:
                 yield outcome
 
     def both[First, Second](self, first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
-        """Two steps side by side, which pays where one of them holds the GIL."""
+        """Run two steps side by side, which pays where only one of them holds the GIL."""
         steps: list[Callable[[], Any]] = [first, second]
         one, other = self.map(call, steps)
         return one, other
@@ -63,7 +65,7 @@ class Job:
     def count_segments[Task, Outcome](
         self, count: Callable[[Task, Job], Outcome], segments: Iterable[Task], keep: Callable[[Outcome], Outcome]
     ) -> list[Outcome]:
-        """Each segment takes a machine's whole share of memory, so here they go one at a time.
+        """Count each segment of the corpus. One takes a machine's whole budget, so here they go one at a time.
 
         `keep` moves what another machine sends back into this job's scratch space.
         """
@@ -80,7 +82,7 @@ class Job:
             self.notes.append(message)
 
     def require(self, size: float, what: str, beside: float = 0) -> None:
-        """Refuse now what cannot be spilled and would outgrow half of the budget, or all of it `beside` the rest."""
+        """Refuse `size` bytes that cannot be spilled, if they exceed half the budget or what `beside` leaves."""
         if size > min(self.memory / 2, self.memory - beside):
             raise BuildError(f"{what} would not fit in --memory {self.memory // 10**6}MB: raise that limit")
 
@@ -88,7 +90,7 @@ class Job:
 def in_order[Task, Outcome](
     executor: Executor, function: Callable[[Task], Outcome], tasks: Iterable[Task], ahead: int
 ) -> Iterator[Outcome]:
-    """`Executor.map` that takes only a few tasks ahead, so that memory stays bounded."""
+    """Yield the outcomes in the order of their tasks, submitting only a few ahead so that memory stays bounded."""
     pending: deque[Future[Outcome]] = deque()
     try:
         for task in tasks:

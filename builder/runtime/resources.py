@@ -14,16 +14,17 @@ from wordcompany import limits
 from wordcompany.errors import SettingsError
 
 PROGRAM_BYTES = 400 * 10**6
-"""What any build holds: libraries, kernels, the dictionary and the tagger."""
+"""An estimate of what any build holds: libraries, kernels, the dictionary and the tagger."""
 HELD_SHARE = 0.2
-"""Of the rest of the budget, what the scratch space may keep in memory."""
+"""The share of the budget, less PROGRAM_BYTES, that the scratch space may keep in memory. It is a judgement."""
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+# These three are judgements, not tuned.
 _MEMORY_PER_WORKER = 250 * 10**6
 _SHARE_BEFORE_TRIMMING, _SECONDS_BETWEEN_LOOKS = 0.6, 0.02
 
 
 class MemoryKeeper:
-    """glibc keeps what has been freed, which can be as much again as a build holds. Near the budget, that goes back."""
+    """Returns freed memory to the system near the budget. glibc would keep as much again as a build holds."""
 
     def __init__(self, budget: int) -> None:
         self._limit, self._next_look = budget * _SHARE_BEFORE_TRIMMING, 0.0
@@ -37,7 +38,7 @@ class MemoryKeeper:
 
 
 def memory_budget(size: str | int | None) -> int:
-    """Bytes, from a size such as 4GB. By default, half of what the machine or its container has."""
+    """Return the bytes in a size such as 4GB. The default is half of what the machine or its container has."""
     if size is None:
         available = [psutil.virtual_memory().total]
         for path in _CONTAINER_LIMITS:
@@ -47,14 +48,16 @@ def memory_budget(size: str | int | None) -> int:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) *(?:([kmgt])(i?))?b?", str(size).strip().lower())
     if not match:
         raise SettingsError(f"--memory: {size!r} is not a size such as 800MB or 4GB")
-    budget = int(float(match[1]) * (1024 if match[3] else 1000) ** " kmgt".index(match[2] or " "))
+    number, prefix, is_binary = match.groups()
+    unit = (1024 if is_binary else 1000) ** " kmgt".index(prefix or " ")
+    budget = int(float(number) * unit)
     if budget < limits.MIN_MEMORY_BYTES:
         raise SettingsError(f"--memory: a build needs at least {limits.MIN_MEMORY_BYTES // 10**6}MB")
     return budget
 
 
 def worker_count(asked: int | None, memory: int) -> int:
-    """As many as asked for, or one a core, but no more than the budget has room for."""
+    """Return the number of workers asked for, or one for each core, but no more than the budget has room for."""
     if asked is not None and asked < 1:
         raise SettingsError("--workers: give 1 or more")
     return int(min(asked or numba_config.NUMBA_DEFAULT_NUM_THREADS, memory // _MEMORY_PER_WORKER))

@@ -16,7 +16,7 @@ _PREFIX = ".wordcompany-build-"
 
 
 class Stored[Value: Iterable[Any]]:
-    """A tuple of arrays, the file that holds it, or a function that reads it.
+    """A handle on a tuple of arrays, which is in memory, in a file, or read by a function when it is wanted.
 
     It travels to a cluster as its contents.
     """
@@ -37,7 +37,7 @@ class Stored[Value: Iterable[Any]]:
 
 
 class Scratch:
-    """With no folder, everything stays in memory."""
+    """Keeps values in memory up to an allowance, and beyond it in a folder. With no folder, all stay in memory."""
 
     def __init__(self, folder: Path | None = None, allowance: int = 0) -> None:
         self._folder, self._allowance = folder, allowance
@@ -60,6 +60,7 @@ class Scratch:
         return stored
 
     def _take(self, size: int) -> bool:
+        """Take bytes from the allowance, and say whether they fitted. A negative size gives them back."""
         with self._lock:
             fits = size <= self._allowance
             self._allowance -= size if fits else 0
@@ -68,17 +69,17 @@ class Scratch:
 
 @contextmanager
 def private_folder(parent: Path) -> Iterator[Path]:
-    """A hidden folder that is removed afterwards, or by the next build if this one is killed."""
+    """Make a hidden folder that is removed afterwards, or by the next build if this one is killed."""
     for lock in parent.glob(f"{_PREFIX}*.lock"):
-        with suppress(OSError), _owned(lock.with_suffix("")):  # a live build holds its lock
+        with suppress(OSError), _locked_then_removed(lock.with_suffix("")):  # a live build holds its lock
             pass
-    with _owned(parent / (_PREFIX + uuid.uuid4().hex)) as folder:
+    with _locked_then_removed(parent / (_PREFIX + uuid.uuid4().hex)) as folder:
         folder.mkdir(mode=0o700)
         yield folder
 
 
 @contextmanager
-def _owned(folder: Path) -> Iterator[Path]:
+def _locked_then_removed(folder: Path) -> Iterator[Path]:
     lock = folder.with_name(folder.name + ".lock")
     with FileLock(lock, timeout=0 if lock.exists() else -1):
         try:

@@ -19,7 +19,7 @@ from wordcompany.errors import InputError
 
 STANDARD_INPUT = "-"
 COMPRESSED = re.compile(r"\.(gz|bz2|xz|lzma|zst)$", re.IGNORECASE)
-_READ_BYTES = 1 << 18
+_READ_BYTES = 1 << 18  # a judgement, not tuned
 
 
 class EncodingError(InputError):
@@ -42,18 +42,21 @@ def display_name(location: str) -> str:
 
 
 def without_query(location: str) -> str:
-    """A URL's query may hold a key, and says nothing of the format."""
-    return re.split("[?#]" if location.startswith("http") else "[?]", location)[0] if is_url(location) else location
+    """Drop a URL's query, which may hold a key and says nothing of the format."""
+    if not is_url(location):
+        return location
+    query_start = "[?#]" if location.startswith("http") else "[?]"
+    return re.split(query_start, location)[0]
 
 
 def plain_name(location: str) -> str:
-    """The name that a file would have once decompressed."""
+    """Return the name that a file would have once decompressed."""
     return COMPRESSED.sub("", os.path.basename(without_query(location)))
 
 
 @contextmanager
 def open_raw(location: str) -> Iterator[IO[bytes]]:
-    """The bytes of a file, an fsspec URL or standard input, as they are stored."""
+    """Open a file, an fsspec URL or standard input, without decompressing it."""
     with ExitStack() as stack:
         with _explained(location):
             if location == STANDARD_INPUT:
@@ -67,7 +70,7 @@ def open_raw(location: str) -> Iterator[IO[bytes]]:
 
 
 def file_system(url: str) -> tuple[Any, str]:
-    """fsspec.open would expand [ and * in a name."""
+    """Return a URL's file system and the path in it. fsspec.open is avoided because it expands [ and * in a name."""
     try:
         system, path = fsspec.url_to_fs(url)
     except (ValueError, ImportError) as error:
@@ -77,7 +80,7 @@ def file_system(url: str) -> tuple[Any, str]:
 
 @contextmanager
 def decompressed(raw: IO[bytes], location: str) -> Iterator[IO[bytes]]:
-    """A file, decompressed if its name asks for that. Whatever goes wrong in reading it becomes one line."""
+    """Decompress an open file if its name asks for that. Any failure to read it becomes a one-line InputError."""
     suffix = COMPRESSED.search(without_query(location))
     with _explained(location), decompressor(suffix[0], raw) if suffix else nullcontext(raw) as file:
         yield file
@@ -89,7 +92,7 @@ def decompressor(suffix: str, raw: IO[bytes]) -> IO[bytes]:
 
 
 def unreadable() -> tuple[type[Exception], ...]:
-    """What reading and decompressing can raise."""
+    """Return the exceptions that reading and decompressing can raise."""
     return OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError
 
 
@@ -104,7 +107,7 @@ def _explained(location: str) -> Iterator[None]:
 
 
 def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> Iterator[tuple[int, bytes]]:
-    """The text as UTF-8, in pieces that may end anywhere between characters, each with its first line."""
+    """Yield a file's text as UTF-8, in pieces that end between characters, each with its first line's number."""
     name, decoder = display_name(location), codecs.getincrementaldecoder(encoding)()
     line, offset, after_return = 1, 0, False
     may_garble = not encoding.startswith("utf")
@@ -124,17 +127,20 @@ def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> I
                 f"{offset + len(before)}): this is not {encoding} text ({getattr(error, 'reason', error)})",
                 remedy,
             ) from None
-        piece = piece.removeprefix(b"\n" if after_return else b"" if offset else codecs.BOM_UTF8)
+        if after_return:  # a CR LF was cut in two
+            piece = piece.removeprefix(b"\n")
+        elif not offset:
+            piece = piece.removeprefix(codecs.BOM_UTF8)
         after_return, piece = piece.endswith(b"\r"), _plain_ends(piece)
         yield line, piece
         if not raw:
             return
-        line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == 10))
+        line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
         offset += len(raw)
 
 
 def is_utf8(start: bytes) -> bool:
-    """Whether the start of a file holds characters beyond ASCII, and all of them in UTF-8."""
+    """Say whether the start of a file holds characters beyond ASCII, and all of them in UTF-8."""
     try:
         return not codecs.getincrementaldecoder("utf-8")().decode(start).isascii()
     except UnicodeError:
@@ -142,22 +148,22 @@ def is_utf8(start: bytes) -> bool:
 
 
 def _as_utf8(raw: bytes, decoder: codecs.IncrementalDecoder, encoding: str) -> bytes:
-    held = decoder.getstate()[0] + raw
+    undecoded = decoder.getstate()[0] + raw
     text = decoder.decode(raw, final=not raw)
     # UTF-8 is decoded only to check it.
-    piece = held[: len(held) - len(decoder.getstate()[0])] if encoding == "utf-8" else text.encode()
+    piece = undecoded[: len(undecoded) - len(decoder.getstate()[0])] if encoding == "utf-8" else text.encode()
     if (nul := piece.find(0)) >= 0:  # which is how UTF-16 looks when it is read as UTF-8
         raise UnicodeDecodeError(encoding, piece, nul, nul + 1, "a NUL byte")
     return piece
 
 
 def _plain_ends(text: bytes) -> bytes:
-    """CR CR LF is what Windows makes of text that had its line ends already."""
+    """Turn every line end into LF. CR CR LF is one, since Windows makes it of text that had CR LF already."""
     return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
 def read_text(location: str | Path, encoding: str = "utf-8") -> str:
-    """A list or data set, whole."""
+    """Read the whole of a small file, such as a word list or a test set."""
     text, location = bytearray(), os.fspath(location)
     with open_raw(location) as raw, decompressed(raw, location) as file:
         for _, piece in read_pieces(file, location, encoding, "save it as UTF-8"):

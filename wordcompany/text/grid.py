@@ -17,7 +17,7 @@ class Row(NamedTuple):
 
 
 def read_grid(path: str | Path) -> list[Row]:
-    """Rows of equal width, at least two cells each. The header, if there is one, is the first."""
+    """Read a table as rows of equal width, with at least two cells each. A header, if there is one, comes first."""
     text = read_text(path)
     if is_json(text):
         return _json_rows(json_value(text, str(path)), path)
@@ -47,17 +47,18 @@ def read_grid(path: str | Path) -> list[Row]:
         if len(row.cells) != width:
             raise InputError(f"{path}, line {row.line}: {len(row.cells)} columns, where other rows have {width}")
     is_rating = rows[0].cells[0].lower() in ("score", "rating", "similarity", "label")
-    while (
-        not is_rating
-        and len(rows[0].cells) > 2
-        and all(row.cells[0].rstrip(".").isdigit() or not row.cells[0] for row in rows[1:] or rows)
-    ):
+    while not is_rating and len(rows[0].cells) > 2 and _starts_with_index_column(rows):
         rows = [Row(row.line, row.cells[1:]) for row in rows]
     return rows
 
 
+def _starts_with_index_column(rows: list[Row]) -> bool:
+    first_cells = (row.cells[0] for row in rows[1:] or rows)
+    return all(cell.rstrip(".").isdigit() or not cell for cell in first_cells)
+
+
 def _json_rows(records: Any, path: str | Path) -> list[Row]:
-    """A list of lists, or of objects whose keys become the header. A row's line is its place in the list."""
+    """Read a list of lists, or of objects whose keys become the header. A row's line is its place in the list."""
     if isinstance(records, list) and records and all(isinstance(record, dict) for record in records):
         records = [list(records[0]), *([record.get(key, "") for key in records[0]] for record in records)]
     widths = {len(record) if isinstance(record, list) else 0 for record in records}

@@ -11,7 +11,7 @@ from typing import Any
 from wordcompany.errors import InputError
 from wordcompany.text.files import plain_name, read_text
 
-_PART_LENGTH = 1 << 20
+_PART_LENGTH = 1 << 20  # characters of a stop list that are parsed at a time; a judgement
 _HEADING = re.compile(r"(stop|key)?[ _-]?(word|term|phrase|lemma|token|n-?gram|expression|concept|text|name)s?", re.I)
 _TITLE = re.compile(rf"\w[\w ]*:|{_HEADING.pattern} +(count|freq|frequency|score)", re.I)
 _NUMBER = re.compile(r"[-+]?\d[\d.,\s]*(e[-+]?\d+)?%?")
@@ -30,17 +30,17 @@ _INNER_UNDERSCORE = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 
 
 def read_word_list(path: str | Path) -> list[str]:
-    """The entries as they are spelled, so that fly_n and pg_dump can be looked up."""
+    """Return a list's entries as they are spelled, so that fly_n and pg_dump can be looked up."""
     return _entries(read_text(path), str(path))
 
 
 def read_term_list(path: str | Path) -> list[str]:
-    """Terms with spaces between their words, where the list may have underscores."""
+    """Return a list's terms with spaces between their words, where the list may have underscores."""
     return [_INNER_UNDERSCORE.sub(" ", entry) for entry in read_word_list(path)]
 
 
 def read_stop_list(path: str | Path) -> Iterator[str]:
-    """Single words, however many stand on a line. A long list is parsed a part at a time, to save memory."""
+    """Yield single words, however many stand on a line. A long list is parsed a part at a time, to save memory."""
     text, start = read_text(path), 0
     while start < len(text):
         if is_json(text) or _PYTHON_LIST.match(text) or _MARKDOWN_TABLE.search(text, 0, _PART_LENGTH):
@@ -69,7 +69,7 @@ def is_json(text: str) -> bool:
 
 
 def json_value(text: str, path: str) -> Any:
-    """JSON Lines give a list."""
+    """Parse JSON, or JSON Lines as a list."""
     one_a_line = re.match(r"\s*\{.*\}\s*\n\{", text)
     try:
         return [json.loads(line) for line in text.split("\n") if line.strip()] if one_a_line else json.loads(text)
@@ -78,7 +78,7 @@ def json_value(text: str, path: str) -> Any:
 
 
 def _python_value(text: str, path: str) -> Any:
-    """What print() makes of a list, such as NLTK's stop words."""
+    """Parse what Python's print() makes of a list, such as NLTK's stop words."""
     try:
         return ast.literal_eval(text.strip())
     except ValueError, TypeError, SyntaxError, RecursionError, MemoryError:
@@ -108,38 +108,40 @@ def _item_entry(item: Any, path: str) -> str:
 
 
 def _line_entries(lines: list[str], path: str, every_cell: bool) -> list[str]:
-    bare = [line.strip().rstrip(",;").strip() for line in lines]
-    separator = next((mark for mark in "\t;,|" if 2 * sum(mark in line for line in bare) > len(bare)), None)
+    trimmed_lines = [line.strip().rstrip(",;").strip() for line in lines]
+    separator = next(
+        (mark for mark in "\t;,|" if 2 * sum(mark in line for line in trimmed_lines) > len(trimmed_lines)), None
+    )
     if separator is None:
-        entries = [_unquoted(line) for line in bare]
+        entries = [_unquoted(line) for line in trimmed_lines]
         is_table = plain_name(path).lower().endswith((".csv", ".tsv"))
         has_heading = entries and (_TITLE.fullmatch(entries[0]) or (is_table and _HEADING.fullmatch(entries[0])))
         return list(map(_unquoted, _undecorated(entries[1:] if has_heading else entries)))
     try:
         rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
     except csv.Error:  # one very long cell
-        return bare
+        return trimmed_lines
     return _table_entries([[cell.strip() for cell in row] for row in rows], every_cell)
 
 
 def _table_entries(rows: list[list[str]], every_cell: bool) -> list[str]:
-    """The column that a heading names, or else the first that does not hold numbers."""
+    """Return the cells of the column that a heading names, or else of the first that does not hold numbers."""
     while len(rows) > 2 and sum(map(bool, rows[0])) == 1 < sum(map(bool, rows[-1])) and rows[0][0]:  # a title
         rows = rows[1:]
-    first, below = rows[0], rows[1:]
-    headed = [place for place, cell in enumerate(first) if _HEADING.fullmatch(cell)]
-    counts = [place for place in range(len(first)) if _holds_numbers(below or rows, place)]
-    words = [place for place in range(len(first)) if place not in counts]
-    is_table = bool(below) and all(len(row) == len(first) for row in below)
-    if counts and words:
-        below = _counted_rows(below, counts[0])
-    if len(numbered := [place for place, cell in enumerate(first) if _NUMBERED_WORD.fullmatch(cell)]) > 1:
+    first_row, below = rows[0], rows[1:]
+    named_columns = [place for place, cell in enumerate(first_row) if _HEADING.fullmatch(cell)]
+    count_columns = [place for place in range(len(first_row)) if _holds_numbers(below or rows, place)]
+    word_columns = [place for place in range(len(first_row)) if place not in count_columns]
+    is_table = bool(below) and all(len(row) == len(first_row) for row in below)
+    if count_columns and word_columns:
+        below = _counted_rows(below, count_columns[0])
+    if len(numbered := [place for place, cell in enumerate(first_row) if _NUMBERED_WORD.fullmatch(cell)]) > 1:
         return [" ".join(row[place] for place in numbered if place < len(row)) for row in below]
-    if headed and below and (is_table or counts):
-        column, rows = next((place for place in headed if place in words), headed[0]), below
-    elif counts and words:
-        has_header = not any(_NUMBER.fullmatch(first[place]) for place in counts)
-        column, rows = words[0], below if has_header else _counted_rows(rows, counts[0])
+    if named_columns and below and (is_table or count_columns):
+        column, rows = next((place for place in named_columns if place in word_columns), named_columns[0]), below
+    elif count_columns and word_columns:
+        has_header = not any(_NUMBER.fullmatch(first_row[place]) for place in count_columns)
+        column, rows = word_columns[0], below if has_header else _counted_rows(rows, count_columns[0])
     elif is_table and not every_cell:
         column = 0
     else:
@@ -148,7 +150,7 @@ def _table_entries(rows: list[list[str]], every_cell: bool) -> list[str]:
 
 
 def _counted_rows(rows: list[list[str]], column: int) -> list[list[str]]:
-    """Without a second header above them, or a total below. "Total" is an entry unless its count is their sum."""
+    """Drop a second header above the rows, and a total below. "Total" is an entry unless its count is their sum."""
     cells = [row[column] if column < len(row) else "" for row in rows]
     counts = [int(digits[:18]) if (digits := re.sub(r"\D", "", cell)) else 0 for cell in cells]
     has_total = len(rows) > 1 and any(map(_TOTAL.fullmatch, rows[-1])) and counts[-1] >= sum(counts[:-1])
@@ -170,7 +172,7 @@ def _undecorated(entries: list[str]) -> list[str]:
 
 
 def _unquoted(entry: str) -> str:
-    """A spreadsheet saves a column with quotes around some cells, and Markdown has marks of its own."""
+    """Take off the quotes that a spreadsheet puts around some cells, or Markdown's marks for bold and code."""
     for quote in _QUOTES:
         if len(entry) > 2 * len(quote) and entry.startswith(quote) and entry.endswith(quote):
             return entry[len(quote) : -len(quote)].replace('""', '"')

@@ -5,9 +5,9 @@ from collections import OrderedDict
 from wordcompany.app.server.answering.reply import Reply
 
 type Key = tuple[str, bytes, bytes]
-"""The path, the query string and the Accept header."""
-_OVERHEAD_BYTES = 700
-_FEWEST_REPLIES = 16  # no reply may push out more than its share of the others
+"""A request is known by its path, its query string and its Accept header."""
+_OVERHEAD_BYTES = 700  # an estimate of the Python objects around one reply
+_FEWEST_REPLIES = 16  # a judgement: no reply may push out more than its share of the others
 
 
 class ReplyCache:

@@ -20,6 +20,7 @@ from wordcompany.app.server.served_models import ServedModels
 from wordcompany.errors import QueryError
 from wordcompany.interruption import Interrupted, interruptibly
 
+# Both sizes are judgements, not tuned.
 _LOOKUP_RESULTS = 200  # about a millisecond's worth
 _SMALL_BODY_BYTES = 4096  # these are let in even while large ones fill the limit
 _CLIENT_LEFT = 499  # nginx's status for it; only the log and the metrics see it
@@ -73,7 +74,7 @@ class Dispatcher:
 
     @asynccontextmanager
     async def _body(self, request: Request) -> AsyncIterator[bytearray]:
-        """It counts against the limit on all bodies for as long as the context lasts."""
+        """Read a request's body, which counts against the limit on all bodies for as long as the context lasts."""
         body = bytearray()
         try:
             async with asyncio.timeout(self._deadline):
@@ -89,7 +90,7 @@ class Dispatcher:
             self._held_body_bytes -= len(body)
 
     async def _answer(self, call: Call, receive: Receive, send: Send) -> Reply | None:
-        """Sends the reply. Gives None if its client did not take all of it."""
+        """Send the reply and return it, or return None if its client did not take all of it."""
         if reply := _at_once(call):
             await reply.send(send)
             return reply
@@ -104,7 +105,9 @@ class Dispatcher:
 
 
 def _at_once(call: Call) -> Reply | None:
-    """Handing work to a thread costs more than a lookup does. One that reaches a checkpoint is given up."""
+    """Answer a lookup on the event loop, since handing it to a thread costs more. Return None for any other query, and
+    for a lookup that runs long enough to reach a checkpoint.
+    """
     if call.query.cost != "lookup" or call.query.size(call.arguments) > _LOOKUP_RESULTS:
         return None
     try:

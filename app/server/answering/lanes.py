@@ -14,7 +14,7 @@ from wordcompany.app.server.answering.reply import Reply
 from wordcompany.app.server.answering.route import Call
 from wordcompany.interruption import interruptibly
 
-_LARGE_RESULTS = 5_000
+_LARGE_RESULTS = 5_000  # this and the number of threads in each lane are judgements, not tuned
 
 
 def busy(detail: str) -> HTTPException:
@@ -38,7 +38,9 @@ class Lanes:
 
     @asynccontextmanager
     async def reply(self, call: Call) -> AsyncIterator[Reply]:
-        """The turn lasts as long as the context, since a reply takes up memory until it has been sent."""
+        """Answer a call on a thread. Its turn lasts as long as the context, since a reply holds memory until it is
+        sent.
+        """
         lane, stop = self._lane_for(call), threading.Event()
         with self._place(is_costly=lane is not self._searches):
             async with lane.turns:
@@ -67,7 +69,7 @@ class Lanes:
 
 @asynccontextmanager
 async def while_wanted(receive: Receive, seconds: float) -> AsyncIterator[None]:
-    """Cancels what it holds if the client leaves (ClientDisconnect) or the time is up (TimeoutError)."""
+    """Cancel the enclosed work if the client leaves (ClientDisconnect) or the time is up (TimeoutError)."""
 
     async def watch() -> None:
         while (await receive())["type"] != "http.disconnect":

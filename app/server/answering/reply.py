@@ -11,7 +11,7 @@ class Reply:
         self.length = sum(map(len, pieces))
 
     async def send(self, send: Send) -> None:
-        """Each piece waits until the client has read the one before, so the server buffers no second copy."""
+        """Send each piece once the client has read the one before, so that the server buffers no second copy."""
         headers = [(b"content-type", self._media_type.encode()), (b"content-length", b"%d" % self.length), *_HEADERS]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         for piece in self._pieces[:-1]:

@@ -18,12 +18,12 @@ from wordcompany.model import Model
 from wordcompany.model_set import ModelName, ModelSet
 
 # A result takes ten times the memory as an object that it takes written, so a batch is written part by part.
-_ITEMS_PER_PART, _RESULTS_PER_PART = 250, 10_000
-_MOST_FIELDS = 100  # pydantic would describe every unknown one, and a body has room for 400,000
+_ITEMS_PER_PART, _RESULTS_PER_PART = 250, 10_000  # judgements, not tuned
+_MOST_FIELDS = 100  # a judgement: pydantic would describe every unknown one, and a body has room for 400,000
 
 
 class Call(NamedTuple):
-    """A valid request."""
+    """A call is a request that has been validated, and is ready to be answered."""
 
     query: Query
     subject: Model | ModelSet
@@ -52,7 +52,7 @@ class Route:
 
     @cached_property
     def options(self) -> type[BaseModel]:
-        """What the query string holds: the model and the format, and for GET the query's parameters."""
+        """The schema of the query string: the model and the format, and for GET the query's parameters."""
         formats: Any = Literal[tuple(self.query.formats)]
         fields: dict[str, Any] = {} if self.query.across_models else {"model": (ModelName, None)}
         fields["format"] = (formats | None, Field(None, description="By default as the Accept header says, or JSON."))
@@ -62,26 +62,26 @@ class Route:
     def read(self, models: ModelSet, query_string: bytes, accept: bytes, body: Any) -> Call:
         query = self.query
         options = vars(validated(self.options, self._values(query_string)))
-        chosen = options.pop("format") or self._accepted(accept.decode("latin-1"))
+        reply_format = options.pop("format") or self._accepted(accept.decode("latin-1"))
         subject = models if query.across_models else models[options.pop("model")]
         arguments = options if query.verb == "GET" else vars(query.validate(body))
         for name in query.other_models:
             if arguments[name] is not None:
                 arguments[name] = models[arguments[name]]
-        return Call(query, subject, arguments, chosen)
+        return Call(query, subject, arguments, reply_format)
 
     def _values(self, query_string: bytes) -> dict[str, Any]:
-        """A parameter that takes a list is repeated. Of any other, the last counts."""
+        """Parse a query string. A parameter that takes a list is repeated; of any other, the last value counts."""
         values: dict[str, Any] = {}
         for name, value in parse_qsl(query_string.decode("latin-1"), keep_blank_values=True):
-            if name in self._lists:
+            if name in self._list_parameters:
                 values.setdefault(name, []).append(value)
             else:
                 values[name] = value
         return values
 
     @cached_property
-    def _lists(self) -> set[str | None]:
+    def _list_parameters(self) -> set[str | None]:
         fields = self.options.model_fields.items()
         return {key for name, field in fields if _takes_list(field.annotation) for key in (name, field.alias)}
 
@@ -97,7 +97,7 @@ def _takes_list(annotation: Any) -> bool:
 
 
 def parse_body(body: bytes | bytearray, content_type: bytes) -> dict[str, Any]:
-    """Other types are refused because any web page may send them here, without asking as CORS requires."""
+    """Parse a JSON body. Other types are refused: any web page may send them without asking as CORS requires."""
     media_type = content_type.partition(b";")[0].strip().lower()
     if not body or not (media_type.startswith(b"application/") and media_type.endswith((b"/json", b"+json"))):
         raise InvalidQueryError("body: send a JSON object, with Content-Type: application/json")

@@ -10,7 +10,7 @@ from wordcompany.builder.read.inputs.formats import kind_name
 from wordcompany.errors import InputError
 from wordcompany.text.files import read_pieces
 
-_TREE_GROWTH = 10
+_TREE_GROWTH = 10  # an estimate of a parsed tree's memory, in times the size of its markup
 
 
 class Document(NamedTuple):
@@ -29,7 +29,7 @@ class Document(NamedTuple):
         return b"".join(piece for _, piece in pieces)
 
     def package(self) -> ZipFile:
-        """The ZIP file that a DOCX or EPUB is, if its parts will fit once they are inflated and parsed."""
+        """Open a DOCX or EPUB as the ZIP file that it is, if its parts will fit once they are inflated and parsed."""
         package = ZipFile(BytesIO(self.data))
         parts = package.infolist()
         inflated = sum(part.file_size for part in parts)

@@ -26,6 +26,7 @@ class _Kind(NamedTuple):
     extra_library: str | None = None
 
 
+# The growths and times are rough estimates, and the three limits below them are judgements.
 _KINDS = {
     "html": _Kind("web", 15),
     "tei": _Kind("tei", 10),
@@ -45,14 +46,14 @@ type _Batch = list[tuple[Source, Document | InputError]]
 
 
 def extract_documents(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[tuple[Source, Prose]]:
-    """The prose of each source in UTF-8, or why there is none."""
+    """Yield each source with its prose in UTF-8, or with the error that says why there is none."""
     for kind in sorted({source.format for source in sources}):
         if (library := _KINDS[kind].extra_library) and not find_spec(library):
             raise SettingsError(f"{kind_name(kind)} needs the documents extra: pip install 'wordcompany[documents]'")
-    share = job.memory // (2 * (job.workers + 2))
+    bytes_per_task = job.memory // (2 * (job.workers + 2))
 
     def is_large(source: Source) -> bool:
-        return source.expected_size * _KINDS[source.format].growth > share
+        return source.expected_size * _KINDS[source.format].growth > bytes_per_task
 
     for large in (False, True):
         group = [source for source in sources if is_large(source) == large]
@@ -71,18 +72,18 @@ def _gil_seconds(source: Source) -> float:
 
 def _load(source: Source, settings: CountSettings, job: Job) -> Document | InputError:
     name, room = display_name(source.location), job.memory // 2
-    most = min(limits.MAX_DOCUMENT_BYTES, room // _KINDS[source.format].growth)
+    most_bytes = min(limits.MAX_DOCUMENT_BYTES, room // _KINDS[source.format].growth)
     try:
         with source.open() as file:
             data = bytearray()
-            while len(data) <= most and (piece := file.read(_BATCH_BYTES)):
+            while len(data) <= most_bytes and (piece := file.read(_BATCH_BYTES)):
                 data += piece
     except InputError as error:
         return error
-    if len(data) <= most:
+    if len(data) <= most_bytes:
         return Document(name, source.format, bytes(data), settings.encoding, room)
-    if most == limits.MAX_DOCUMENT_BYTES:
-        return InputError(f"{name} is past the limit of {most >> 20} MiB for one document: split it")
+    if most_bytes == limits.MAX_DOCUMENT_BYTES:
+        return InputError(f"{name} is past the limit of {most_bytes >> 20} MiB for one document: split it")
     return InputError(f"{name} would not fit in --memory {job.memory // 10**6}MB: raise that limit, or split it")
 
 
@@ -101,7 +102,7 @@ def _batches(loaded: Iterable[tuple[Source, Document | InputError]]) -> Iterator
 
 
 def _spread(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Iterator[tuple[Source, Prose]]:
-    """The sources stay behind, since they may hold open files."""
+    """Extract batches of documents on the workers. The sources stay behind, since they may hold open files."""
     waiting: deque[list[Source]] = deque()
 
     def tasks() -> Iterator[list[Document | InputError]]:

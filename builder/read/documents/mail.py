@@ -26,10 +26,10 @@ def _body(message: EmailMessage, document: Document) -> str:
     text = part.get_content() if part.get_content_charset() else _undeclared(part, document)
     if part.get_content_subtype() == "html":
         return mixed_prose(text.encode(errors="replace"), document)
-    own = _QUOTED_LINE.sub("", text.replace("\r\n", "\n")).encode(errors="replace")
-    return (unwrapped(own, width) if (width := wrap_width(own)) else own).decode()
+    unquoted = _QUOTED_LINE.sub("", text.replace("\r\n", "\n")).encode(errors="replace")
+    return (unwrapped(unquoted, width) if (width := wrap_width(unquoted)) else unquoted).decode()
 
 
 def _undeclared(part: MIMEPart, document: Document) -> str:
-    """The library would take such a part for ASCII."""
+    """Decode a part's text. The library would take a part that names no encoding for ASCII."""
     return document._replace(data=cast(bytes, part.get_payload(decode=True))).utf8().decode()

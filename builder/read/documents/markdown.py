@@ -27,6 +27,6 @@ _DIRECTIVE_LINE = re.compile(r"""\n(?::::.*|\[TOC\]|import .* from ["'].*|export
 def read_prose(document: Document) -> str:
     text = document.utf8().decode()
     if any(mark in text for mark in ("!!! ", "???", '=== "')):
-        text = _ADMONITION.sub(lambda found: "\n" + _INDENT.sub("", found[1]), text)
+        text = _ADMONITION.sub(lambda match: "\n" + _INDENT.sub("", match[1]), text)
     text = _DIRECTIVE_LINE.sub("\n", "\n" + text)[1:]
     return mixed_prose(pyromark.html(_TEMPLATE_TAG.sub("", text), options=_OPTIONS).encode(), document)

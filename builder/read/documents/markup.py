@@ -24,12 +24,12 @@ GLUE = _GLUE
 
 
 def afterwards(path: str) -> str:
-    """The rule for a root whose notes, dropped from the sentences they interrupt, follow as paragraphs."""
+    """Make the rule for a root whose notes, dropped from the sentences they interrupt, follow as paragraphs."""
     return f"{_CONTENT}<xsl:for-each select={quoteattr(path)}>{PARAGRAPH}</xsl:for-each>"
 
 
 class Rules:
-    """What becomes of the elements that match each XSLT pattern. Others give their text."""
+    """Says what becomes of the elements that match each XSLT pattern. Other elements give their text."""
 
     def __init__(self, rules: Mapping[str, str], **namespaces: str) -> None:
         templates = "".join(
@@ -45,7 +45,8 @@ class Rules:
 
     def prose(self, root: Any) -> str:
         text = str(self._transform(root))
-        text = "\n\n".join(map(_on_one_line, filter(None, map(str.strip, text.split(_PARAGRAPH)))))
+        paragraphs = filter(None, map(str.strip, text.split(_PARAGRAPH)))
+        text = "\n\n".join(map(_on_one_line, paragraphs))
         if _GLUE in text:
             text = re.sub(f"[-¬]? ?{_GLUE}[ {_GLUE}]*", "", text)
         if _PRINTED_LINE in text:
@@ -61,11 +62,11 @@ def _on_one_line(paragraph: str) -> str:
 
 
 def any_of(names: str, *prefixes: str) -> str:
-    """The pattern for the elements of these names."""
+    """Make the XSLT pattern that matches the elements of these names."""
     return "|".join(prefix + name for name in names.split() for prefix in prefixes or [""])
 
 
 def parse_xml(data: bytes) -> Any:
-    """Entities that a file declares are expanded, but never from another file or the network."""
+    """Parse XML. Entities that it declares are expanded, but never from another file or the network."""
     parser = etree.XMLParser(resolve_entities="internal", collect_ids=False, remove_comments=True)  # type: ignore[arg-type]
     return etree.fromstring(data, parser)

@@ -18,6 +18,7 @@ _HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 _LINE = re.compile(rf"\S(?:[^\r\n{_HYPHEN}]*[^\s{_HYPHEN}])?{_HYPHEN}?")
 _PAGE_NUMBER = re.compile(r"\d+|\b[ivxlc]+\b")
 _ITEM = re.compile(r"[•▪◦■●]")
+# The shares and ratios in this file are judgements, not tuned.
 _MARGIN = 0.15
 """The share of a page's height, at its top and its foot, in which running heads stand."""
 _PARAGRAPH_GAP = 1.2
@@ -83,13 +84,13 @@ def _without_running_heads(pages: Sequence[list[_Line]], gap: float) -> Iterator
         recurs = uses[keys[line]] >= (2 if len(pages) < 3 else 3)
         return words == "0" or recurs or 3 * heights[height] > max(len(pages), 9)
 
-    for page, own in zip(pages, outer, strict=True):
-        heads = set(filter(is_head, own))
+    for page, margin_lines in zip(pages, outer, strict=True):
+        heads = set(filter(is_head, margin_lines))
         yield [line for line in page if line not in heads]
 
 
 def _outermost(page: list[_Line], gap: float) -> Iterator[_Line]:
-    """The lines in each margin that a gap parts from the body."""
+    """Return the lines in each margin that a gap parts from the body."""
     by_height = sorted(page, key=lambda line: line.bottom)
     for lines in (by_height, by_height[::-1]):
         for count, (line, inner) in enumerate(pairwise(lines[:5]), 1):
@@ -101,7 +102,7 @@ def _outermost(page: list[_Line], gap: float) -> Iterator[_Line]:
 
 
 def _is_cut(line: _Line, below: _Line) -> bool:
-    """Whether the words say that a sentence goes on."""
+    """Say whether the words show that a sentence goes on."""
     return not SENTENCE_END.search(line.text[-5:]) and below.text[0].isalpha() and not below.text[0].isupper()
 
 

@@ -63,7 +63,7 @@ def _settings() -> Any:
 
 
 class _Body(rst.Directive):
-    """Any directive, as the prose below its arguments and options."""
+    """Reads any directive as the prose below its arguments and options."""
 
     has_content = True
 
@@ -81,7 +81,7 @@ class _Body(rst.Directive):
 
 
 def _role(name: str, raw: str, text: str, *place: Any, **options: Any) -> tuple[list[Any], list[Any]]:
-    """A cross-reference with no words of its own is only a link's target."""
+    """Read any role as its text. A cross-reference with no words of its own is only a link's target, and gives none."""
     is_bare_target = name in ("ref", "doc", "numref", "download") and "<" not in text
     return [nodes.Text("" if is_bare_target else _TARGET.sub("", text))], []
 

@@ -8,7 +8,7 @@ from wordcompany.builder.read.documents.document import Document
 
 
 def _any_of(names: str) -> str:
-    """TEI before P5 has no namespace."""
+    """Match these elements with or without TEI's namespace, which files before P5 lack."""
     return markup.any_of(names, "tei:", "")
 
 
@@ -43,7 +43,9 @@ def read_prose(document: Document) -> str:
 
 
 def _with_numbered_entities(data: bytes) -> bytes:
-    """Older files take &eacute; and the like from a DTD that is never fetched. HTML has the same names."""
+    """Write &eacute; and the like as numbers. Older files take them from a DTD that is never fetched; HTML has the same
+    names.
+    """
     declared = set(_DECLARED.findall(data))
 
     def numbered(entity: re.Match[bytes]) -> bytes:

@@ -37,7 +37,8 @@ _FURNITURE = re.compile(
 )
 _CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _DROPPED_START = re.compile(rb"<(%b|header|footer)(?:\s[^<>]*)?>" % _NOT_PROSE.replace(" ", "|").encode(), re.I)
-_LEAST_BODY = 500  # characters in paragraphs, for what is named as furniture to be the page's body after all
+# The characters in paragraphs that make what is named as furniture the page's body after all; a judgement.
+_LEAST_BODY = 500
 _MAIN = etree.XPath("/descendant::main|/descendant::div[@role='main']")
 
 
@@ -98,8 +99,8 @@ def _is_furniture(element: Any) -> bool:
 
 def _is_body(element: Any, root: Any) -> bool:
     """The wrapper of a whole page may have a class such as "menu", to say that the page has one."""
-    own = _paragraph_length(element)
-    return own > _LEAST_BODY and 2 * own > _paragraph_length(root)
+    element_length = _paragraph_length(element)
+    return element_length > _LEAST_BODY and 2 * element_length > _paragraph_length(root)
 
 
 def _paragraph_length(element: Any) -> int:

@@ -17,8 +17,9 @@ type Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz)$", re.IGNORECASE)
 # The last two stand for an unknown compression, and for a bad name or a server that cannot seek.
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError)
-_HARMLESS_BYTES = 256 << 20
-_MOST_HELD_BYTES = 32 << 20
+# Both sizes are judgements, not tuned.
+_HARMLESS_BYTES = 256 << 20  # an archive may inflate to this much, whatever its ratio
+_MOST_HELD_BYTES = 32 << 20  # a nested or remote archive up to this size is read into memory
 
 
 def is_archive(location: str) -> bool:
@@ -32,7 +33,7 @@ def check_inflation(name: str, packed: int, inflated: int) -> None:
 
 
 class Archive:
-    """It is open only while it is held, since a folder may have thousands of archives."""
+    """Reads a ZIP or tar archive. It is open only while it is held, since a folder may have thousands of archives."""
 
     def __init__(self, location: str, size: int, open_file: Opener, outer: Archive | None) -> None:
         self.location = display_name(location)
@@ -61,7 +62,7 @@ class Archive:
                 self._stack.close()
 
     def members(self) -> Iterator[tuple[str, int, Member]]:
-        """The path and size of each file. They come in their stored order, the only quick one in a .tar.gz."""
+        """Yield each file's path, size and entry. They come in their stored order, the only quick one in a .tar.gz."""
         with self.held(), self._explained():
             for path, size, member in self._listed():
                 outermost = self._outermost
@@ -74,7 +75,7 @@ class Archive:
         with self.held(), self._explained():
             if isinstance(self._reader, zipfile.ZipFile):
                 assert isinstance(member, zipfile.ZipInfo)
-                if member.flag_bits & 1:
+                if member.flag_bits & 1:  # the ZIP flag for encryption
                     raise InputError(f"cannot read {self.location}: it needs a password")
                 file: IO[bytes] | None = self._reader.open(member)
             else:

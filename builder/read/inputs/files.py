@@ -9,14 +9,14 @@ from typing import IO, Any
 from wordcompany.builder.read.inputs.archives import Archive, Member
 from wordcompany.text.files import COMPRESSED, decompressed, open_raw
 
-HEAD_BYTES = 8_192
-_USUAL_COMPRESSION = 4
+HEAD_BYTES = 8_192  # how much of a file is looked at to tell its format; a judgement
+_USUAL_COMPRESSION = 4  # a rough ratio for text; a judgement
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Source:
     location: str
-    """Where it is. In an archive, that is the archive's location and then the path inside."""
+    """The file's path or URL. In an archive, that is the archive's location and then the path inside."""
     name: str
     """What a model may show: the path inside the folder or archive that was given, or else the file's own name."""
     size: int = 0
@@ -27,7 +27,7 @@ class Source:
 
     @property
     def expected_size(self) -> int:
-        """Once it is decompressed."""
+        """An estimate of the file's size once it is decompressed."""
         return self.size * (_USUAL_COMPRESSION if COMPRESSED.search(self.name) else 1)
 
     def open_raw(self) -> AbstractContextManager[IO[bytes]]:
@@ -48,7 +48,7 @@ class Source:
 
 
 class Pipe(io.RawIOBase):
-    """Input that can be read only once, with its start kept so that its format can be told."""
+    """Wraps input that can be read only once, and keeps its start so that its format can be told."""
 
     def __init__(self, location: str) -> None:
         self._stack = ExitStack()
@@ -72,7 +72,7 @@ class Pipe(io.RawIOBase):
 
 
 def within_reach(sources: Iterable[Source]) -> Iterator[Source]:
-    """Each source with its archive held open, so that an archive is inflated once and not once a file."""
+    """Yield each source while its archive is held open, so that an archive is inflated once and not once a file."""
     with ExitStack() as held:
         archive = None
         for source in sources:

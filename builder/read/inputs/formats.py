@@ -82,7 +82,10 @@ _JSON = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"(?:[^"\\\n
 _PYTHON_RECORD = re.compile(r"\s*\[?\{'\w+': ")  # the JSON reader says what is wrong with it
 _HTML_PART = re.compile(r"\s*<(!doctype html|head|body|div|article|section|h1)[\s>]", re.I)
 _HTML_FRAGMENT = re.compile(r"\s*<(p|meta|title|link|style|script|main|table|ul|span|h2)[\s>]", re.I)
-_SAMPLE_LINES = 100
+# These sizes and shares are judgements, not tuned.
+_SAMPLE_LINES, _PROSE_SAMPLE_CHARACTERS = 100, 2_000
+_LEAST_TAGGED_ROWS = 0.8  # the share of a vertical file's rows that have a known tag
+_LEAST_WORDS, _LEAST_LETTERS = 0.75, 0.4  # the shares of tokens that are words, and of letters, in prose
 _CONLLU = re.compile(r"^(# global\.columns =|1(\t[^\t\n]+){9}\n2\t)", re.M)
 _STRUCTURE = re.compile(r"^<(s|sentence)\b[^\n]*>\n(<.*>\n)*[^\t\n]+\t", re.M)
 _PROSE_WORD = re.compile(r"\W{0,2}[^\W_][^\s_=(){}<>/\\]*\W{0,3}|[^\s={}]{1,2}")
@@ -100,28 +103,30 @@ def kind_by_name(location: str) -> str:
     return _BY_SUFFIX.get(os.path.splitext(name)[1], UNNAMED_TEXT)
 
 
-def kind_by_content(named: str, head: bytes, encoding: str, text_field: str | None) -> str:
-    """`named` is the kind by name. A vague name, such as .txt, gives way to the content."""
+def kind_by_content(named_kind: str, head: bytes, encoding: str, text_field: str | None) -> str:
+    """Tell a file's kind from its first bytes. A vague name, such as .txt, gives way to the content."""
     signature = _SIGNATURE.match(head)
-    signed = list(_SIGNATURES.values())[signature.lastindex - 1] if signature and signature.lastindex else None
-    if signed and not (signed in (UNOPENED, "old Word") and named in ("docx", "epub", *UNREADABLE)):
-        return signed
+    signature_kind = list(_SIGNATURES.values())[signature.lastindex - 1] if signature and signature.lastindex else None
+    if signature_kind and not (
+        signature_kind in (UNOPENED, "old Word") and named_kind in ("docx", "epub", *UNREADABLE)
+    ):
+        return signature_kind
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         encoding = "utf-16"
     text = _decoded(head, encoding)
-    if named in ("text", UNNAMED_TEXT, OTHER, "csv", "tsv") and (_JSON.match(text) or _PYTHON_RECORD.match(text)):
+    if named_kind in ("text", UNNAMED_TEXT, OTHER, "csv", "tsv") and (_JSON.match(text) or _PYTHON_RECORD.match(text)):
         return "json"
-    if named not in ("text", UNNAMED_TEXT, XML):
-        return named
+    if named_kind not in ("text", UNNAMED_TEXT, XML):
+        return named_kind
     if kind := _marked_up(text) or _annotated(text):
         return kind
-    if named == XML or text.startswith("<?xml"):
+    if named_kind == XML or text.startswith("<?xml"):
         return XML
     if _HTML_FRAGMENT.match(text) and "</" in text:  # a vertical file may start so too
         return "html"
     if _is_table(text, text_field):
         return "csv"
-    return named if named == "text" or _reads_as_prose(text) else OTHER
+    return named_kind if named_kind == "text" or _reads_as_prose(text) else OTHER
 
 
 def _decoded(head: bytes, encoding: str) -> str:
@@ -154,11 +159,11 @@ def _has_tag_column(text: str, separator: str | None) -> bool:
     tags = [row[1] for row in rows if 1 < len(row) == len(rows[0]) and " " not in row[0]]
     if separator is None and len(set(filter(str.isupper, tags))) < 2:  # a line of prose may start "Vitamin A"
         return False
-    return sum(map(is_known_tag, tags)) > max(2, 0.8 * len(rows))
+    return sum(map(is_known_tag, tags)) > max(2, _LEAST_TAGGED_ROWS * len(rows))
 
 
 def _is_table(text: str, text_field: str | None) -> bool:
-    """Unless the user has named a field, the first line must be a header beyond doubt."""
+    """Say whether a text is a table. Unless the user has named a field, it needs a header beyond doubt."""
     header, _, below = text.lstrip().partition("\n")
     cells = [cell.strip(' "') for cell in re.split("[,;|\t]", header)]
     if fields.named(cells, text_field or fields.DEFAULT_FIELD) is None:
@@ -168,8 +173,8 @@ def _is_table(text: str, text_field: str | None) -> bool:
 
 
 def _reads_as_prose(text: str) -> bool:
-    """As opposed to a program, a table of numbers or a picture."""
-    tokens = text[:2_000].split()
+    """Say whether a text is prose, and not a program, a table of numbers or a picture."""
+    tokens = text[:_PROSE_SAMPLE_CHARACTERS].split()
     words = sum(bool(_PROSE_WORD.fullmatch(token)) for token in tokens)
-    letters = sum(map(str.isalpha, text[:2_000]))
-    return "\0" not in text and words >= 0.75 * len(tokens) and letters > 0.4 * len("".join(tokens))
+    letters = sum(map(str.isalpha, text[:_PROSE_SAMPLE_CHARACTERS]))
+    return "\0" not in text and words >= _LEAST_WORDS * len(tokens) and letters > _LEAST_LETTERS * len("".join(tokens))

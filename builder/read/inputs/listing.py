@@ -39,15 +39,16 @@ class Lister:
     """Why archives were skipped, under --skip-broken."""
 
     def list_input(self, location: str) -> tuple[list[Source], bool]:
-        """The files, and whether the input is a folder or archive, from which some must be chosen."""
-        found = _remote(location) if is_url(location) else _local(location)
-        if not isinstance(found, Source):
-            return [source for file in found for source in self._found(file)], True
-        if is_archive(location) and not found.pipe:
-            return list(self._members(found, "")), True
-        return [self._with_kind(found)], False
+        """Return an input's files, and whether it is a folder or archive, from which some must be chosen."""
+        listed = _remote(location) if is_url(location) else _local(location)
+        if not isinstance(listed, Source):
+            return [source for file in listed for source in self._classified(file)], True
+        if is_archive(location) and not listed.pipe:
+            return list(self._members(listed, "")), True
+        return [self._with_kind(listed)], False
 
-    def _found(self, file: Source) -> Iterator[Source]:
+    def _classified(self, file: Source) -> Iterator[Source]:
+        """Yield a file from a folder with its kind, or all its members if it is an archive."""
         if _HIDDEN.search(file.name):
             yield replace(file, format=formats.HIDDEN)
         elif _PACKAGING.search(file.name):
@@ -60,31 +61,33 @@ class Lister:
             yield self._with_kind(file)
 
     def _members(self, file: Source, prefix: str) -> list[Source]:
-        found: list[Source] = []
+        members: list[Source] = []
         try:
             archive = Archive(file.location, file.size, file.open_raw, file.archive)
             for path, size, member in archive.members():
-                found += self._found(Source(f"{archive.location}/{path}", prefix + path, size, "", archive, member))
+                members += self._classified(
+                    Source(f"{archive.location}/{path}", prefix + path, size, "", archive, member)
+                )
         except InputError as error:
             if not self.settings.skip_broken or not prefix:
                 raise
             self.broken.append(str(error))
             return []
-        return found
+        return members
 
     def _with_kind(self, file: Source) -> Source:
-        kind = named = formats.kind_by_name(file.location)
+        kind = kind_by_name = formats.kind_by_name(file.location)
         with suppress(InputError):  # a file that cannot be read says so when its turn comes
-            kind = formats.kind_by_content(named, file.head(), self.settings.encoding, self.settings.text_field)
-        if self.settings.format not in ("auto", kind) and named in (*formats.PROSE, self.settings.format):
-            kind = named
+            kind = formats.kind_by_content(kind_by_name, file.head(), self.settings.encoding, self.settings.text_field)
+        if self.settings.format not in ("auto", kind) and kind_by_name in (*formats.PROSE, self.settings.format):
+            kind = kind_by_name
         elif kind == formats.UNNAMED_TEXT and not re.search(r"\.[a-zA-Z]\w*$", plain_name(file.location)):
             kind = "text"
         return replace(file, format=kind)
 
 
 def _local(location: str) -> Source | Iterator[Source]:
-    name = _public(os.path.basename(display_name(location)))
+    name = _as_valid_text(os.path.basename(display_name(location)))
     if location == STANDARD_INPUT:
         return Source(location, name, pipe=Pipe(location))
     try:
@@ -103,7 +106,7 @@ def _walk(folder: str, prefix: str, visited: set[str]) -> Iterator[Source]:
     except OSError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}") from None
     for entry in entries:
-        name = prefix + _public(entry.name)
+        name = prefix + _as_valid_text(entry.name)
         if entry.name.startswith(".wordcompany-build-"):
             continue
         if os.path.isfile(entry):
@@ -133,6 +136,6 @@ def _remote(url: str) -> Source | Iterator[Source]:
     )
 
 
-def _public(name: str) -> str:
-    """A file's name may hold bytes that are no text."""
+def _as_valid_text(name: str) -> str:
+    """Replace the bytes in a file's name that are no text."""
     return name.encode(errors="replace").decode()

@@ -19,6 +19,7 @@ from wordcompany.text.files import COMPRESSED
 # The formats that tell prose from the rest most surely come first.
 _PREFERRED = ("tei", "markdown", "html", "rst", "epub", "docx", "text", "pdf")
 _SPHINX_SOURCE = re.compile(r"(^|/)_sources/(.*?)(?:\.\w+)?\.txt$")
+# The sizes and shares below are judgements, not tuned.
 _COMPARED_BYTES = 300_000
 _SKETCH_SIZE = 128
 # The share of its word pairs that a twin has in common. Short texts agree more often by chance.
@@ -26,7 +27,7 @@ _SHARED, _SHARED_IF_SHORT = 0.6, 0.85
 
 
 def find_twins(sources: Sequence[Source], settings: CountSettings, job: Job) -> set[Source]:
-    """The files that say again what a file of the same name says."""
+    """Return the files that repeat the text of a better-stored file with the same name."""
     twins = _sphinx_sources(sources)
     by_stem = defaultdict(list)
     for source in sources:
@@ -36,19 +37,19 @@ def find_twins(sources: Sequence[Source], settings: CountSettings, job: Job) -> 
     suspects = {source for group in groups for source in group}
     sketches = _sketches([source for source in sources if source in suspects], settings, job)
     for group in groups:
-        said: dict[tuple[int, str, int, bool], set[int]] = defaultdict(set)
+        pairs_by_form: dict[tuple[int, str, int, bool], set[int]] = defaultdict(set)
         for source in sorted(group, key=_form):
             sketch = sketches.get(source, set())
             needed = len(sketch) * (_SHARED if len(sketch) == _SKETCH_SIZE else _SHARED_IF_SHORT)
-            if any(len(sketch & pairs) > needed for form, pairs in said.items() if form != _form(source)):
+            if any(len(sketch & pairs) > needed for form, pairs in pairs_by_form.items() if form != _form(source)):
                 twins.add(source)
             else:
-                said[_form(source)] |= sketch
+                pairs_by_form[_form(source)] |= sketch
     return twins
 
 
 def _sphinx_sources(sources: Sequence[Source]) -> set[Source]:
-    """Sphinx copies each page's source beside its HTML. The path tells, so neither has to be read."""
+    """Find the sources that Sphinx copies beside its HTML pages. Their paths tell, so neither has to be read."""
     names = {source.name for source in sources}
     copies = (source for source in sources if _SPHINX_SOURCE.search(source.name))
     pages = (r"\1\2.html", r"\1\2/index.html")
@@ -56,20 +57,20 @@ def _sphinx_sources(sources: Sequence[Source]) -> set[Source]:
 
 
 def _stem(name: str) -> str:
-    """A site made from guide.md may have it as guide/index.html."""
+    """Return a name without its folders and suffixes. A site made from guide.md may have it as guide/index.html."""
     *folders, file = name.lower().split("/")
     stem = PurePosixPath(re.sub(r"(\.(rst|md|pdf|docx))\.txt$", r"\1", COMPRESSED.sub("", file))).stem
     return folders[-1] if stem == "index" and len(folders) > 1 else stem
 
 
 def _form(source: Source) -> tuple[int, str, int, bool]:
-    """How a file is stored; the best way sorts first."""
+    """Describe how a file is stored, as a key by which the best way sorts first."""
     rank = _PREFERRED.index(source.format) if source.format in _PREFERRED else len(_PREFERRED)
     return rank, source.format, source.archive is not None, bool(COMPRESSED.search(source.name))
 
 
 def _sketches(sources: Sequence[Source], settings: CountSettings, job: Job) -> dict[Source, set[int]]:
-    """An even sample of each text's pairs of neighbouring words: those with the least checksums."""
+    """Sample each text's pairs of neighbouring words evenly, by taking those with the least checksums."""
     readable = {replace(each, format="text") if each.format in TAGGED else each: each for each in sources}
     sketches = {}
     for source, text in read_openings(list(readable), settings, job):

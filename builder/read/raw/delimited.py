@@ -15,9 +15,10 @@ from wordcompany.builder.read.raw.fields import Record, named, no_field
 from wordcompany.builder.runtime.job import Job
 from wordcompany.settings import CountSettings
 
+# How far the header is looked for. Both are judgements, not tuned.
 _TITLE_LINES = 50
 _HEADER_BYTES = 100_000
-_ONE_COLUMN = "\x1f"
+_ONE_COLUMN = "\x1f"  # a delimiter that no text holds, so that a whole line is one cell
 _NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/-]*\s*")
 
 
@@ -32,7 +33,7 @@ class _Header(NamedTuple):
 
 
 def read_delimited(source: Source, field: str, settings: CountSettings, job: Job) -> Iterator[tuple[int, Record]]:
-    """Each row, with the line that it starts on."""
+    """Yield each row as a record, with the number of the line that it starts on."""
     blocks = read_blocks(source, settings)
     # Lines are parsed a byte to a character: one emoji would make each copy of a long line four times as large.
     lines = (line.decode("latin-1") for block in blocks for line in BytesIO(block.text))
@@ -52,8 +53,8 @@ def read_delimited(source: Source, field: str, settings: CountSettings, job: Job
                 continue
             if len(row) <= column or "".join(row[len(header.cells) :]).strip():
                 raise csv.Error(f"it has {len(row)} cells, and the header has {len(header.cells)}")
-            if rows.taken > rows.first_line and (hidden := _rows_inside(row, header)):
-                if row[0].isdecimal() and hidden[0].startswith(f"{int(row[0][:18]) + 1}{header.delimiter}"):
+            if rows.lines_taken > rows.first_line and (swallowed := _rows_inside(row, header)):
+                if row[0].isdecimal() and swallowed[0].startswith(f"{int(row[0][:18]) + 1}{header.delimiter}"):
                     raise csv.Error("a quote opens here and swallows the rows below")
                 job.note(f"{source.name} has quoted cells whose lines look like rows: check it for stray quotes.")
             cells = row if all(map(str.isascii, row)) else map(_decoded, row)
@@ -75,19 +76,21 @@ def _decoded(text: str) -> str:
 
 
 class _Rows:
-    """Between tabs, many programs write quotes as plain text. There a line with all its cells is a row."""
+    """Splits lines into rows. Between tabs many programs write quotes as plain text, so there a line with all its cells
+    is a row.
+    """
 
     def __init__(self, lines: Iterable[str], header: _Header) -> None:
         self._lines, self._header = iter(lines), header
         self._ahead: deque[str] = deque()
-        self.first_line = self.taken = header.line
+        self.first_line = self.lines_taken = header.line
 
     def __iter__(self) -> Iterator[list[str]]:
         delimiter, lines = self._header.delimiter, self._counted()
         quoted = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
         quotes_may_be_text = delimiter in ("\t", _ONE_COLUMN)
         while line := self._peek(0):
-            self.first_line = self.taken + 1
+            self.first_line = self.lines_taken + 1
             if '"' not in line:
                 yield next(lines).rstrip("\n").split(delimiter)
             elif quotes_may_be_text and (row := self._whole_row(line)):
@@ -117,12 +120,12 @@ class _Rows:
 
     def _counted(self) -> Iterator[str]:
         while line := self._ahead.popleft() if self._ahead else next(self._lines, ""):
-            self.taken += 1
+            self.lines_taken += 1
             yield line
 
 
 def _rows_inside(row: Sequence[str], header: _Header) -> list[str]:
-    """The later lines of a cell, if each of them looks like a row."""
+    """Return the later lines of the row's tallest cell, if each of them looks like a row."""
     cell = max(row, key=lambda cell: cell.count("\n"))
     lines = cell.split("\n", _TITLE_LINES)[1:_TITLE_LINES]
     mark = re.escape(header.delimiter)
@@ -131,16 +134,16 @@ def _rows_inside(row: Sequence[str], header: _Header) -> list[str]:
 
 
 def _find_header(lines: Sequence[str], field: str, start: Block, is_tsv: bool) -> _Header:
-    """The first row that names the field, unless the table has begun above it."""
+    """Find the first row that names the field. It is refused if the table has begun above it."""
     readings = [
         _Header(number, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
         for number, line in enumerate(lines, 1)
         for delimiter in ("\t" if is_tsv else _ONE_COLUMN, ",", ";", "\t", "|")
     ]
-    naming = [reading for reading in readings if named(reading.cells, field) is not None]
-    header = next(iter(naming), None)
+    naming_field = [reading for reading in readings if named(reading.cells, field) is not None]
+    header = next(iter(naming_field), None)
     if header and header.filled == 1:  # a title may be the field's name alone
-        below = next((reading for reading in naming if reading.filled > 1), header)
+        below = next((reading for reading in naming_field if reading.filled > 1), header)
         between = lines[header.line : below.line - 1]
         is_title = not "".join(between).strip(",;|\t \n") and all(len(cell.split()) < 4 for cell in below.cells)
         header = below if is_title and f", {field}," not in lines[below.line - 1] else header
@@ -155,16 +158,16 @@ def _find_header(lines: Sequence[str], field: str, start: Block, is_tsv: bool) -
 
 
 def _table_above(header: _Header, readings: Sequence[_Header], lines: Sequence[str]) -> _Header | None:
-    """The true header, if the supposed one is a row of data that happens to hold the field's name."""
+    """Return the true header, if the supposed one is a row of data that happens to hold the field's name."""
     has_numbers = any(map(_NUMBER.fullmatch, header.cells))
-    found = None
+    true_header = None
     for row in reversed([each for each in readings if each.line < header.line and each.delimiter == header.delimiter]):
         line = lines[row.line - 1]
         is_short = row.filled < min(2, header.filled) or len(row.cells) < len(header.cells)
         is_title = is_short or line.startswith(("#", "sep="))
-        reads_as_title = " " in line.strip() if header.filled == 1 else ", " in line and not found
+        reads_as_title = " " in line.strip() if header.filled == 1 else ", " in line and not true_header
         if not row.filled and not has_numbers:
             break
         if not is_title and (has_numbers or not reads_as_title):
-            found = row
-    return found
+            true_header = row
+    return true_header

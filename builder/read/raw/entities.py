@@ -8,7 +8,7 @@ _ENTITY = re.compile(r"&(?:#\w{1,8}|\w{1,32});")
 
 
 def unescaped(text: str) -> str:
-    """Only a whole entity counts: browsers would find one in "share&notes"."""
+    """Replace entities by their characters. Only a whole one counts, though browsers find one in "share&notes"."""
     return _ENTITY.sub(_character, text) if "&" in text else text
 
 

@@ -10,14 +10,14 @@ _MISSING = object()
 
 
 def named(names: Iterable[str], field: str) -> str | None:
-    """The name that means `field`, in any letter case."""
+    """Return the one of `names` that is `field` in any letter case, or None."""
     alike = [name for name in names if name.strip().casefold() == field.strip().casefold()]
     return field if field in alike else next(iter(alike), None)
 
 
 def no_field(field: str, names: Iterable[str]) -> str:
-    found = ", ".join(repr(name[:30]) for name in list(names)[:12])
-    return f"there is no field {field!r}, only {found or 'an empty record'}; choose one with --text-field"
+    listed_names = ", ".join(repr(name[:30]) for name in list(names)[:12])
+    return f"there is no field {field!r}, only {listed_names or 'an empty record'}; choose one with --text-field"
 
 
 def has_field(record: Any, field: str) -> bool:
@@ -25,7 +25,7 @@ def has_field(record: Any, field: str) -> bool:
 
 
 def text_of(record: Record, field: str) -> str:
-    """A list of texts gives a line each. Raises ValueError with the cause."""
+    """Return the text in a record's field; a list of texts gives a line each. A ValueError says why there is none."""
     value = record[field] if field in record else _look_up(record, field)
     if isinstance(value, str):
         return value
@@ -38,13 +38,13 @@ def text_of(record: Record, field: str) -> str:
 
 
 def values_of(record: Record, fields: Sequence[str]) -> Values:
-    """As text. None stands for a field that the record lacks."""
+    """Return the values of these fields as text. None stands for a field that the record lacks."""
     values = [_look_up(record, field) for field in fields]
     return tuple([None if value is _MISSING else _as_text(value) for value in values])
 
 
 def _look_up(record: Any, field: str) -> Any:
-    """A dot leads into a nested record, or into each of a list of them."""
+    """Return a field's value, or _MISSING. A dot leads into a nested record, or into each of a list of them."""
     if not isinstance(record, Mapping):
         return _MISSING
     if (key := field if field in record else named(record, field)) is not None:
@@ -53,8 +53,8 @@ def _look_up(record: Any, field: str) -> Any:
     nested = _look_up(record, outer) if inner else _MISSING
     if not isinstance(nested, list):
         return _look_up(nested, inner)
-    found = [value for item in nested if (value := _look_up(item, inner)) is not _MISSING]
-    return found if found or not nested else _MISSING
+    inner_values = [value for item in nested if (value := _look_up(item, inner)) is not _MISSING]
+    return inner_values if inner_values or not nested else _MISSING
 
 
 def _is_blank(value: Any) -> bool:

@@ -12,12 +12,12 @@ from wordcompany.builder.read.raw.fields import Record, has_field, named
 from wordcompany.settings import CountSettings
 
 _BETWEEN = re.compile(r"[\s,\ufeff]*")  # files joined with cat keep their marks
-_DEEPEST_WRAPPING = 3
+_DEEPEST_WRAPPING = 3  # how many objects may stand around a list of records; a judgement
 _DECODE = json.JSONDecoder(strict=False).raw_decode
 
 
 def read_json(source: Source, field: str, settings: CountSettings) -> Iterator[tuple[int, Record]]:
-    """Each record, with the line that it starts on."""
+    """Yield each record, with the number of the line that it starts on."""
     for line, value in _values(source, settings):
         if isinstance(value, dict):
             records = [] if isinstance(value.get(field), str) else _records_in(value, field)
@@ -31,7 +31,7 @@ def read_json(source: Source, field: str, settings: CountSettings) -> Iterator[t
 
 
 def _records_in(value: Any, field: str, depth: int = 0) -> list[Record]:
-    """A record itself, or those of {"data": [...]}, of {"id1": {...}, "id2": {...}} or of a table from pandas."""
+    """Find the records in a value: itself, or those of {"data": [...]}, {"id1": {...}} or a table from pandas."""
     if isinstance(value, list) and any(has_field(item, field) for item in value):
         return [item for item in value if isinstance(item, dict)]
     if not isinstance(value, dict) or depth > _DEEPEST_WRAPPING:
@@ -45,7 +45,7 @@ def _records_in(value: Any, field: str, depth: int = 0) -> list[Record]:
 
 
 def _rows_of_columns(table: dict[str, Any], field: str) -> list[Record]:
-    """By default pandas writes {"text": {"0": ..., "1": ...}}, with an object for each column."""
+    """Make records of an object for each column, as pandas writes by default: {"text": {"0": ..., "1": ...}}."""
     numbered = table.get(named(table, field) or field)
     if not isinstance(numbered, dict) or not all(map(str.isdecimal, numbered)):
         return []
@@ -54,7 +54,7 @@ def _rows_of_columns(table: dict[str, Any], field: str) -> list[Record]:
 
 
 def _values(source: Source, settings: CountSettings) -> Iterator[tuple[int, Any]]:
-    """The values at the top of a file, or in its arrays. The library decodes one at a time, so a file may be huge."""
+    """Yield the values at the top of a file or in its arrays. They are decoded one at a time, so a file may be huge."""
     blocks = read_blocks(source, settings, (b"\n", b"},", b'",', b" "), "record")
     text, at, line, in_array = "", 0, 1, False
 
@@ -62,10 +62,10 @@ def _values(source: Source, settings: CountSettings) -> Iterator[tuple[int, Any]
         return Block(b"", source.location, line).fault(0, cause)
 
     for block in blocks:
-        text, at, counted, failure = text[at:] + block.text.decode(), 0, 0, None
+        text, at, lines_counted_to, failure = text[at:] + block.text.decode(), 0, 0, None
         while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-            line, counted = line + text.count("\n", counted, at), at
-            if text[at] == "[]"[in_array]:
+            line, lines_counted_to = line + text.count("\n", lines_counted_to, at), at
+            if text[at] == ("]" if in_array else "["):
                 in_array, at = not in_array, at + 1
                 continue
             try:
@@ -74,7 +74,7 @@ def _values(source: Source, settings: CountSettings) -> Iterator[tuple[int, Any]
                 failure = getattr(error, "msg", "it nests too deeply or has too long a number")
                 break  # unless the next block completes it
             yield line, value
-        line += text.count("\n", counted, at)
+        line += text.count("\n", lines_counted_to, at)
         if len(text) - at > limits.MAX_UNBROKEN_BYTES:
             raise fault(f"this record is not JSON, or is past the limit of {limits.MAX_UNBROKEN_BYTES >> 20} MiB")
     if failure:

@@ -23,24 +23,24 @@ from wordcompany.text.files import display_name
 lazy from wordcompany.builder.read.documents.web import mixed_prose  # most tables need no lxml
 
 _PARQUET_PAGE_ROWS = 1_024  # PyArrow looks at the size of a page only so often as it writes
-_COPIES_OF_PAGE = 5
-_RECORD_BYTES = 100  # what holding its kept fields costs, beside their text
+_COPIES_OF_PAGE = 5  # an estimate of the memory that decoding a page takes, in times its size
+_RECORD_BYTES = 100  # an estimate of what holding its kept fields costs, beside their text
 _HTML_BREAK = re.compile(rb"<br ?/?>", re.IGNORECASE)
 _HTML_END = re.compile(rb"</(?:p|div|li|td|h[1-6]|a|b|i|u|em|strong|span|font|code|pre|blockquote)>", re.IGNORECASE)
 _HTML_BLOCK_END = re.compile(rb"</(?:p|div|li)>", re.IGNORECASE)
 
 
 def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[Passage]:
-    field, kept = settings.text_field or DEFAULT_FIELD, kept_fields(settings)
+    field, fields_to_keep = settings.text_field or DEFAULT_FIELD, kept_fields(settings)
     if source.format == "parquet":
-        unit, records = "row", _read_parquet(source, field, kept, job)
+        unit, records = "row", _read_parquet(source, field, fields_to_keep, job)
     elif source.format in ("csv", "tsv"):
         unit, records = "line", read_delimited(source, field, settings, job)
     else:
         unit, records = "line", read_json(source, field, settings)
     texts: list[bytes] = []
     values: list[Values] = []
-    first, size, joins_lines = 1, 0, settings.boundary != "line"
+    first_record, size, joins_lines = 1, 0, settings.boundary != "line"
     for place, record in records:
         try:
             # JSON can spell a NUL, and half of a surrogate pair.
@@ -53,17 +53,17 @@ def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[
             text = unwrapped(text, width)
         texts.append(text)
         size += len(text) + 1
-        if kept:
-            values.append(values_of(record, kept))
+        if fields_to_keep:
+            values.append(values_of(record, fields_to_keep))
             size += _RECORD_BYTES + sum(len(value or "") for value in values[-1])
         if size >= blocks.BLOCK_BYTES:
-            yield Passage(source, b"\0".join([*texts, b""]), first, values)
-            texts, values, first, size = [], [], first + len(texts), 0
-    yield Passage(source, b"\0".join([*texts, b""]), first, values)
+            yield Passage(source, b"\0".join([*texts, b""]), first_record, values)
+            texts, values, first_record, size = [], [], first_record + len(texts), 0
+    yield Passage(source, b"\0".join([*texts, b""]), first_record, values)
 
 
 def _without_html(text: bytes, source: Source) -> bytes:
-    """Posts and reviews that were taken from a site keep its markup."""
+    """Take out the markup that posts and reviews keep when they are taken from a site."""
     if not _HTML_END.search(text):
         return unescaped(_HTML_BREAK.sub(b"\n", text).decode()).encode()
     if not _HTML_BLOCK_END.search(text):  # then its lines are all the paragraphs that it has
@@ -97,7 +97,7 @@ def _read_parquet(source: Source, field: str, kept: Sequence[str], job: Job) -> 
 
 
 def _largest_row_and_page(metadata: Any, names: Sequence[str]) -> tuple[int, int]:
-    """Estimates, in bytes, for these columns. A page is decoded whole, however few rows are asked for."""
+    """Estimate the bytes of a row and a page of these columns. A page is decoded whole, however few rows are wanted."""
     row_bytes = page_bytes = 0
     for group in map(metadata.row_group, range(metadata.num_row_groups)):
         columns = map(group.column, range(group.num_columns))

@@ -14,7 +14,8 @@ from wordcompany.errors import SettingsError
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members.text import kept_fields
 
-_SHORT_BLOCK_BYTES = 10_000
+# These sizes are judgements, not tuned.
+_SHORT_BLOCK_BYTES = 10_000  # a shorter block keeps the wrapping width of the one before it
 _GUTENBERG_HEADER_BYTES, _GUTENBERG_LICENCE_BYTES = 3_000, 25_000
 _GUTENBERG_START = re.compile(rb"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
 _GUTENBERG_END = re.compile(rb"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG")
@@ -32,7 +33,7 @@ def read_plain(source: Source, settings: CountSettings, job: Job) -> Iterator[Pa
     width = None
     for block in read_blocks(source, settings, (b"\n\n", b".\n", *BETWEEN_WORDS), "run of text without a space"):
         if block.first_line == 1 and not settings.spacy_model:
-            _advise(block.text[:3_000].decode(errors="ignore"), job)
+            _note_unspaced_script(block.text[:3_000].decode(errors="ignore"), job)
         text = _without_gutenberg_licence(block.text, job)
         if settings.boundary != "line" and not (width and len(text) < _SHORT_BLOCK_BYTES):
             width = wrap_width(text)
@@ -47,17 +48,17 @@ def read_wiki(source: Source, settings: CountSettings, job: Job) -> Iterator[Pas
         return
     if settings.text_field:
         raise SettingsError("--text-field: WikiExtractor's output has fields only when it is JSON")
-    number, kept = 1, kept_fields(settings)
-    opened: list[Values] = []
+    first_article, kept = 1, kept_fields(settings)
+    open_article_fields: list[Values] = []
     for block in read_blocks(source, settings, (b"</doc>\n", b"\n")):
         marked = block.text.decode()
         if kept:
-            opened += [values_of(_attributes(tag), kept) for tag in _ARTICLE_START.findall(marked)]
+            open_article_fields += [values_of(_attributes(tag), kept) for tag in _ARTICLE_START.findall(marked)]
         text = _without_markup(_ARTICLE_END.sub("\0", _ARTICLE_START.sub("", marked)))
-        ended = text.count(0)
-        yield Passage(source, text, number, opened[:ended])
-        number, opened = number + ended, opened[ended:]
-    yield Passage(source, b"\0", number, opened[:1])
+        articles_ended = text.count(0)
+        yield Passage(source, text, first_article, open_article_fields[:articles_ended])
+        first_article, open_article_fields = first_article + articles_ended, open_article_fields[articles_ended:]
+    yield Passage(source, b"\0", first_article, open_article_fields[:1])
 
 
 def _attributes(tag: str) -> dict[str, str]:
@@ -65,7 +66,7 @@ def _attributes(tag: str) -> dict[str, str]:
 
 
 def _without_gutenberg_licence(text: bytes, job: Job) -> bytes:
-    """Every book has the same header and licence, which would outweigh the rarer words of the books."""
+    """Cut off the header and licence that every Gutenberg book has, which would outweigh the books' rarer words."""
     start = _GUTENBERG_START.search(text, 0, _GUTENBERG_HEADER_BYTES)
     end = _GUTENBERG_END.search(text, max(len(text) - _GUTENBERG_LICENCE_BYTES, start.end() if start else 0))
     if not start and not end:
@@ -80,7 +81,7 @@ def _without_markup(text: str) -> bytes:
     return _MARKUP.sub(" ", _LINK.sub("", _LINE_PREFIX.sub("", text))).encode()
 
 
-def _advise(start: str, job: Job) -> None:
+def _note_unspaced_script(start: str, job: Job) -> None:
     if not start.isascii() and 2 * sum(map(len, _UNSPACED_SCRIPT.findall(start))) > len(start):
         job.note(
             "The text is in a script written without spaces, and was split only at its spaces and "

@@ -6,6 +6,7 @@ from itertools import pairwise
 LINE_BREAK = "\x1e"
 """Marks where a line of print ended, inside a paragraph."""
 
+# Every width, count and share in this file is a judgement, not tuned.
 _SAMPLE_BYTES = 60_000
 _NARROWEST, _WIDEST = 46, 102  # wrapped at 50 to 100 columns, lines end a little short
 _LEAST_LINES = 3
@@ -24,12 +25,12 @@ _AFTER_SUSPENDED_HYPHEN = ("and ", "or ", "und ", "oder ")  # pre- and post-war
 
 
 def unwrapped(text: bytes, width: int) -> bytes:
-    """Each paragraph on one line. Headings, lists and verse keep their lines."""
+    """Put each paragraph of wrapped text on one line. Headings, lists and verse keep their lines."""
     lines = [line.rstrip() for line in text.decode().split("\n")]
-    blank = lines.count("")
-    has_blanks = blank * _LONGEST_PARAGRAPH > len(lines) and "" in lines[1:-1]
+    blank_count = lines.count("")
+    has_blanks = blank_count * _LONGEST_PARAGRAPH > len(lines) and "" in lines[1:-1]
     indents = 0 if has_blanks else sum(line[:1].isspace() for line in lines)
-    indents_open_paragraphs = 0 < indents < 0.7 * (len(lines) - blank)
+    indents_open_paragraphs = 0 < indents < 0.7 * (len(lines) - blank_count)
     near, too_long = _NEAR * width, _OVERRUN * width
     # Where nothing marks a paragraph, only the room left after a sentence tells.
     after_sentence = near if has_blanks or indents * _LONGEST_PARAGRAPH > len(lines) else width
@@ -51,33 +52,37 @@ def unwrapped(text: bytes, width: int) -> bytes:
 
 
 def wrap_width(text: bytes) -> int | None:
-    """The width near which most lines end in mid-sentence, if there is one."""
+    """Return the width near which most lines end in mid-sentence, or None if the text is not wrapped."""
     start = max(0, (len(text) - _SAMPLE_BYTES) // 2)  # a book's first pages are not prose
     sample = text[start : start + _SAMPLE_BYTES]
     if sample.count(b"\n") < _LEAST_LINES:
         return None
     prose = sample.decode(errors="ignore")
     lines = [line.rstrip() for line in prose.split("\n")]
-    inner = [(line, following.lstrip(_OPENING)) for line, following in pairwise(lines) if line and following]
-    widths = sorted(len(line) for line, _ in inner)
-    if len(inner) < _LEAST_LINES:
+    inner_lines = [(line, following.lstrip(_OPENING)) for line, following in pairwise(lines) if line and following]
+    widths = sorted(len(line) for line, _ in inner_lines)
+    if len(inner_lines) < _LEAST_LINES:
         return None
-    usual = widths[len(widths) * 17 // 20]  # a few lines may overrun, such as those with an address
-    width = max(each for each in widths[: len(widths) * 49 // 50 + 1] if each <= 1.08 * usual)
+    usual_width = widths[len(widths) * 17 // 20]  # a few lines may overrun, such as those with an address
+    width = max(each for each in widths[: len(widths) * 49 // 50 + 1] if each <= 1.08 * usual_width)
     if not _NARROWEST <= width <= _WIDEST:
         return None
-    full = [(line, following) for line, following in inner if _NEAR * width < len(line) <= width]
-    cut = [following for line, following in full if not SENTENCE_END.search(line[-5:])]
-    continued = sum(following[:1].isalpha() and not following[0].isupper() for following in cut)
-    most_are_full = len(full) > 0.5 * len(inner)
-    sentences_run_on = len(cut) >= _LEAST_LINES and len(cut) > 0.6 * len(full) and continued > 0.3 * len(cut)
-    has_sentences = 20 * len(_STOP.findall(prose)) > len(inner)
+    full_lines = [(line, following) for line, following in inner_lines if _NEAR * width < len(line) <= width]
+    continuations = [following for line, following in full_lines if not SENTENCE_END.search(line[-5:])]
+    lower_case_starts = sum(following[:1].isalpha() and not following[0].isupper() for following in continuations)
+    most_are_full = len(full_lines) > 0.5 * len(inner_lines)
+    sentences_run_on = (
+        len(continuations) >= _LEAST_LINES
+        and len(continuations) > 0.6 * len(full_lines)
+        and lower_case_starts > 0.3 * len(continuations)
+    )
+    has_sentences = 20 * len(_STOP.findall(prose)) > len(inner_lines)
     few_overrun = sum(len(line) for line in lines if len(line) > _OVERRUN * width) < 0.2 * len(prose)
     return width if most_are_full and sentences_run_on and has_sentences and few_overrun else None
 
 
 def mended(text: str, printed: bool = False) -> str:
-    """Each LINE_BREAK becomes a space, or nothing inside a word.
+    """Turn each LINE_BREAK into a space, or into nothing inside a word.
 
     Print divides words, and editors only break compounds, whose hyphens must stay. How the text
     writes the same words elsewhere tells which it is. `printed` decides where nothing does.
@@ -106,15 +111,19 @@ def _first_word(text: str) -> str:
 
 
 def _last_word(text: str) -> str:
-    return _first_word(text[:-50:-1])[::-1]
+    ending_backwards = text[:-50:-1]
+    return _first_word(ending_backwards)[::-1]
 
 
 def _leaning(start: str, end: str, words: set[bytes]) -> int:
-    """1 if the halves make one word, -1 if they make a compound, and 0 if the text does not say."""
+    """Return 1 if the halves make one word, -1 if they make a compound, and 0 if the text does not say."""
 
     def occurs(word: str) -> bool:
         return word.lower().encode() in words
 
     if occurs(f"{start}-{end}"):
         return -1
-    return 1 if occurs(start + end) else -1 if occurs(start) and occurs(end) and len(end) > 2 else 0
+    if occurs(start + end):
+        return 1
+    both_are_words = occurs(start) and occurs(end) and len(end) > 2
+    return -1 if both_are_words else 0

@@ -29,15 +29,15 @@ def read_bnc(source: Source, settings: CountSettings) -> Iterator[Chunk]:
         raise Block(b"", source.location, line).fault(0, f"this is not BNC XML: {error}") from None
 
 
-def _tokens(found: TokenList, unspaced_places: list[int]) -> Tokens:
-    unspaced = np.zeros(len(found.ids), np.bool_)
+def _tokens(token_list: TokenList, unspaced_places: list[int]) -> Tokens:
+    unspaced = np.zeros(len(token_list.ids), np.bool_)
     unspaced[unspaced_places] = True
-    return found.tokens()._replace(unspaced=unspaced)
+    return token_list.tokens()._replace(unspaced=unspaced)
 
 
 class _Document:
     def __init__(self) -> None:
-        self.found = TokenList()
+        self.token_list = TokenList()
         self.parser = expat.ParserCreate("utf-8")
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
         self.parser.CharacterDataHandler, self.parser.EntityDeclHandler = self._text, self._entity
@@ -47,9 +47,9 @@ class _Document:
         self._unspaced: set[int] = set()
 
     def take(self) -> Chunk:
-        """The tokens since the last call."""
-        chunk = partial(_tokens, self.found, list(self._unspaced))
-        self.found, self._unspaced = TokenList(), set()
+        """Return a chunk of the tokens that were parsed since the last call."""
+        chunk = partial(_tokens, self.token_list, list(self._unspaced))
+        self.token_list, self._unspaced = TokenList(), set()
         return chunk
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
@@ -65,17 +65,17 @@ class _Document:
         if self._word is not None:
             self._form = (self._form + text)[: 4 * limits.MAX_WORD_LENGTH]
         elif " " in text:
-            self._unspaced.discard(len(self.found.ids) - 1)
+            self._unspaced.discard(len(self.token_list.ids) - 1)
 
     def _end(self, name: str) -> None:
         self._depth -= 1
         if self._word is not None and name in ("w", "c"):
             if not self._form[-1:].isspace():
-                self._unspaced.add(len(self.found.ids))
-            self.found.add(self._form, self._word.get("hw", ""), self._word.get("c5") or self._word.get("pos", ""))
+                self._unspaced.add(len(self.token_list.ids))
+            self.token_list.add(self._form, self._word.get("hw", ""), self._word.get("c5") or self._word.get("pos", ""))
             self._word = None
         elif name in _BOUNDARIES:
-            self.found.ids.append(_BOUNDARIES[name])
+            self.token_list.ids.append(_BOUNDARIES[name])
 
     def _entity(self, *declaration: object) -> None:
         raise ValueError("it declares entities")

@@ -23,8 +23,8 @@ from wordcompany.text.tokeniser import FILE, FIRST_TOKEN, LINE, PARAGRAPH, Token
 
 _ELEMENTS = {"s": LINE, "sentence": LINE, "doc": FILE, "text": FILE}
 _ELEMENTS |= dict.fromkeys(("p", "paragraph", "head", "u"), PARAGRAPH)
-_NOTHING, _TOKEN = -1, -2
-_LONGEST_RANGE = 20
+_NOTHING, _TOKEN = -1, -2  # what a line holds, if it is not a boundary
+_LONGEST_RANGE = 20  # words in one CoNLL-U range, such as 1-2; a judgement
 
 
 def read_conllu(source: Source, settings: CountSettings) -> Iterator[Chunk]:
@@ -47,15 +47,15 @@ class _Grid:
     def __init__(self, block: Block) -> None:
         self.block = block
         self._data = padded(block.text + b"\n" * (not block.text.endswith(b"\n")))
-        self._ends = np.flatnonzero((self._data == 9) | (self._data == 10))
+        self._ends = np.flatnonzero((self._data == ord("\t")) | (self._data == ord("\n")))
         self._starts = np.concatenate([[0], self._ends[:-1] + 1])
-        last_cells = np.flatnonzero(self._data[self._ends] == 10)
+        last_cells = np.flatnonzero(self._data[self._ends] == ord("\n"))
         self.widths = np.diff(last_cells, prepend=-1)
         self._first_cells = last_cells - self.widths + 1
         self.lines = np.arange(len(last_cells))
 
     def column(self, index: int) -> tuple[Array, list[str]]:
-        """The number of each line's cell, and the spelling of each number."""
+        """Number a column's distinct cells. Return each line's number, and the spelling of each number."""
         cells = np.minimum(self._first_cells[self.lines] + index, len(self._ends) - 1)
         spans = np.stack([self._starts[cells], self._ends[cells] - self._starts[cells]], axis=1)
         spans[(spans[:, 1] == 0) | (self.widths[self.lines] <= index)] = 0
@@ -63,12 +63,13 @@ class _Grid:
         return table.add(self._data, spans.astype(np.uint32)), unpack_strings(table.lines())
 
     def read(self, index: int, meaning: Callable[[str], int]) -> Array:
+        """Return the meaning of each line's cell in a column. It is worked out once for each distinct cell."""
         numbers, spellings = self.column(index)
         return np.asarray(np.array([meaning(spelling.strip()) for spelling in spellings])[numbers])
 
-    def require(self, sound: Array, cause: str) -> None:
-        if not sound.all():
-            raise self.block.fault(self.lines[sound.argmin()], cause)
+    def require(self, is_valid: Array, cause: str) -> None:
+        if not is_valid.all():
+            raise self.block.fault(self.lines[is_valid.argmin()], cause)
 
 
 def _conllu(block: Block, layout: Layout) -> Tokens:
@@ -93,14 +94,16 @@ def _conllu(block: Block, layout: Layout) -> Tokens:
 
 
 def _span(token_id: str) -> int:
-    """How many words a line stands for: several for a range such as 1-2, and none for an empty node such as 5.1."""
-    if not (found := re.fullmatch(r"(\d{1,9})([-.])(\d{1,9})", token_id)):
+    """Count the words that a line stands for: several for a range such as 1-2, none for an empty node such as 5.1."""
+    if not (match := re.fullmatch(r"(\d{1,9})([-.])(\d{1,9})", token_id)):
         return 1
-    return max(int(found[3]) - int(found[1]) + 1, 2) if found[2] == "-" else 0
+    return max(int(match[3]) - int(match[1]) + 1, 2) if match[2] == "-" else 0
 
 
 def _without_space_after(grid: _Grid, names: Sequence[str], spans: Array) -> Array:
-    """For each line. The words of a range touch if they spell it, as in "don't" and not in "zum"."""
+    """Say for each line whether no space follows it. The words of a range touch if they spell it, as in "don't" and not
+    in "zum".
+    """
     unspaced = grid.read(names.index("misc"), lambda cell: "SpaceAfter=No" in cell)
     numbers, forms = grid.column(names.index("word"))
     for line in np.flatnonzero((spans > 1) & (spans <= _LONGEST_RANGE)).tolist():
@@ -129,7 +132,7 @@ def _vertical(block: Block, layout: Layout) -> Tokens:
 
 
 def _before_glue(grid: _Grid, kinds: Array) -> Array:
-    """For each line, whether it holds the last token before a <g/>."""
+    """Say for each line whether it holds the last token before a <g/>."""
     glue = np.flatnonzero(grid.read(0, lambda cell: cell in ("<g/>", "<g />")))
     tokens, unspaced = np.flatnonzero(kinds == _TOKEN), np.zeros(len(kinds), np.bool_)
     tokens_before = tokens.searchsorted(glue)
@@ -143,10 +146,12 @@ def _tokens(grid: _Grid, kinds: Array, layout: Layout, unescape: Callable[[str],
     places = np.flatnonzero(ids == _TOKEN)
     spelled = ("word", "lemma", "tag", "fine tag", "features")
     columns = {name: grid.column(names.index(name)) for name in spelled if name in names}
-    distinct, first = _number_rows(np.stack([numbers for numbers, _ in columns.values()], axis=1))
-    cells = {name: [spellings[n] for n in numbers[first].tolist()] for name, (numbers, spellings) in columns.items()}
-    ids[places] = FIRST_TOKEN + distinct
-    words, lemmas, tags, fine_tags, features = (cells.get(name, ["_"] * len(first)) for name in spelled)
+    type_numbers, type_rows = _number_rows(np.stack([numbers for numbers, _ in columns.values()], axis=1))
+    cells = {
+        name: [spellings[n] for n in numbers[type_rows].tolist()] for name, (numbers, spellings) in columns.items()
+    }
+    ids[places] = FIRST_TOKEN + type_numbers
+    words, lemmas, tags, fine_tags, features = (cells.get(name, ["_"] * len(type_rows)) for name in spelled)
     lemmas = [layout.lemma(unescape(lemma), tag) for lemma, tag in zip(lemmas, tags, strict=True)]
     if "tag" not in cells:
         words = lemmas if layout.counts_lemmas else list(map(unescape, words))
@@ -155,11 +160,11 @@ def _tokens(grid: _Grid, kinds: Array, layout: Layout, unescape: Callable[[str],
         tagged_type(unescape(word), lemma, refined(tag.strip(), fine.strip(), feature))
         for word, lemma, tag, fine, feature in zip(words, lemmas, tags, fine_tags, features, strict=True)
     ]
-    return as_tokens(ids, types, *_parse(grid, ids, places, names))
+    return as_tokens(ids, types, *_heads_and_relations(grid, ids, places, names))
 
 
 def _number_rows(rows: Array) -> tuple[Array, Array]:
-    """The number of each distinct row, and one place of each number. Hashing their bytes is quicker than sorting."""
+    """Number the distinct rows, and find one place of each number. Hashing their bytes is quicker than sorting."""
     table, size = StringTable(), rows.strides[0]
     spans = np.stack([np.arange(len(rows)) * size, np.full(len(rows), size)], axis=1).astype(np.uint32)
     numbers = table.add(padded(rows.tobytes()), spans)
@@ -168,21 +173,30 @@ def _number_rows(rows: Array) -> tuple[Array, Array]:
     return numbers, places
 
 
-def _parse(grid: _Grid, ids: Array, places: Array, names: Sequence[str]) -> tuple[Array | None, Array | None]:
+def _heads_and_relations(
+    grid: _Grid, ids: Array, places: Array, names: Sequence[str]
+) -> tuple[Array | None, Array | None]:
     def number(cell: str) -> int:
-        return int(cell) if cell.isdecimal() and len(cell) < 9 else 0 if cell == "_" else -1
+        if cell.isdecimal() and len(cell) < 9:
+            return int(cell)
+        return 0 if cell == "_" else -1
 
     if "head" not in names or "deprel" not in names:
         return None, None
     sentences = np.cumsum(ids < FIRST_TOKEN)[places]
-    own = np.arange(len(places)) - sentences.searchsorted(sentences) + 1
+    token_numbers = np.arange(len(places)) - sentences.searchsorted(sentences) + 1
     if "id" in names:
-        grid.require(grid.read(names.index("id"), number) == own, "token ids must count from 1 in each sentence")
-    head = grid.read(names.index("head"), number)
-    grid.require((head >= 0) & (head <= np.bincount(sentences)[sentences]), "the head is no token of this sentence")
-    if not head.any():
+        grid.require(
+            grid.read(names.index("id"), number) == token_numbers, "token ids must count from 1 in each sentence"
+        )
+    head_numbers = grid.read(names.index("head"), number)
+    grid.require(
+        (head_numbers >= 0) & (head_numbers <= np.bincount(sentences)[sentences]),
+        "the head is no token of this sentence",
+    )
+    if not head_numbers.any():
         return None, None
     heads, relations = np.zeros(len(ids), np.int32), np.zeros(len(ids), np.uint8)
-    heads[places] = np.where(head > 0, head - own, 0)
+    heads[places] = np.where(head_numbers > 0, head_numbers - token_numbers, 0)
     relations[places] = grid.read(names.index("deprel"), relation_of)
     return heads, relations

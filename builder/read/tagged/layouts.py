@@ -13,7 +13,7 @@ _CONLLU = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _SYNONYMS = {"form": "word", "token": "word", "pos": "tag", "upos": "tag", "xpos": "fine tag", "feats": "features"}
 _SYNONYMS |= {"lempos": "lemma", "ref": "id", "dephead": "head", "_": "-", "": "-", "skip": "-"}
 _NAMES = {"word", "tag", "fine tag", "features", "lemma", "id", "head", "deprel", "misc", "-"}
-_SAMPLE_BYTES = 50_000
+_SAMPLE_BYTES = 50_000  # a judgement, not tuned
 _LEMPOS_SUFFIX = re.compile(r"(?<=.)-[a-z]$")
 
 
@@ -27,7 +27,7 @@ class Layout(NamedTuple):
     """With no tags, the lemmas stand for the words."""
 
     def lemma(self, cell: str, tag: str) -> str:
-        """The first of a cell's values: Korp writes a set as |a|b|, TreeTagger as a|b, and Sketch Engine as a;b."""
+        """Return a cell's first lemma. Korp writes a set as |a|b|, TreeTagger as a|b, and Sketch Engine as a;b."""
         cell = cell.strip()
         if "|" in cell and cell.strip("|"):
             cell = cell.strip("|").partition("|")[0]
@@ -37,7 +37,7 @@ class Layout(NamedTuple):
 
 
 def conllu_layout(block: Block) -> Layout:
-    """CoNLL-U Plus names its columns in its first line."""
+    """Return the ten usual columns, or those that a CoNLL-U Plus file names in its first line."""
     declared = re.search(r"^#\s*global\.columns\s*=(.*)", _sample(block), re.MULTILINE)
     return Layout(_declared(declared[1] if declared else _CONLLU, block))
 
@@ -48,7 +48,7 @@ def vertical_layout(block: Block, settings: CountSettings) -> Layout:
     spaced = not any("\t" in line for line in lines) and 2 * sum(" " in line for line in lines) > len(lines)
     rows = [line.split() if spaced else line.split("\t") for line in lines]
     if settings.columns:
-        names = _own_names(re.split(r"\s*,\s*", settings.columns))
+        names = _standard_names(re.split(r"\s*,\s*", settings.columns))
         if "word" not in names or not set(names) <= _NAMES:
             raise SettingsError("--columns: name word, and any of tag, lemma, id, head and deprel; - skips a column")
     elif declared := re.search(r"<!--\s*#vrt\spositional-attributes:(.*)-->", sample):
@@ -64,30 +64,32 @@ def _sample(block: Block) -> str:
     return block.text[:_SAMPLE_BYTES].decode(errors="ignore")
 
 
-def _own_names(given: Sequence[str]) -> list[str]:
+def _standard_names(given: Sequence[str]) -> list[str]:
     names = [_SYNONYMS.get(name.lower(), name.lower()) for name in given]
     return names if "tag" in names else ["tag" if name == "fine tag" else name for name in names]
 
 
 def _declared(declaration: str, block: Block) -> list[str]:
-    names = [name if name in _NAMES else "-" for name in _own_names(declaration.replace("/", "").split())]
+    names = [name if name in _NAMES else "-" for name in _standard_names(declaration.replace("/", "").split())]
     if "word" not in names:
         raise block.fault(0, f"the columns that it names hold no word form: {declaration.strip()[:80]}")
     return names
 
 
 def _guessed(rows: Sequence[list[str]], block: Block) -> list[str]:
-    """word, tag and lemma, with the last two in either order."""
+    """Guess that the columns are word, tag and lemma, with the last two in either order."""
     width = max(map(len, rows), default=1)
     if width > 2 and len(rows) > 2 and all(row[0].isdecimal() for row in rows):
         raise block.fault(0, "its first column holds numbers; name the columns with --columns, such as id,word,tag")
-    second, third = (sum(map(is_known_tag, filter(str.isupper, _column(rows, place)))) for place in (1, 2))
-    names = ["word", "lemma", "tag"] if third > 2 * second else ["word", "tag", "lemma"][:width]
+    tags_in_second, tags_in_third = (
+        sum(map(is_known_tag, filter(str.isupper, _column(rows, place)))) for place in (1, 2)
+    )
+    names = ["word", "lemma", "tag"] if tags_in_third > 2 * tags_in_second else ["word", "tag", "lemma"][:width]
     return ["-" if name == "lemma" and _holds_labels(rows, place) else name for place, name in enumerate(names)]
 
 
 def _holds_labels(rows: Sequence[list[str]], place: int) -> bool:
-    """Such as finer tags or B-NP, where lemmas might stand."""
+    """Say whether a column where lemmas might stand holds labels, such as finer tags or B-NP."""
     cells = _column([row for row in rows if row[0].islower()], place)
     return 2 * sum(cell.isupper() or cell.isdecimal() for cell in cells) > len(cells)
 

@@ -18,8 +18,8 @@ from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import CountSettings
 from wordcompany.text.tokeniser import FILE, LINE, PARAGRAPH, SENTENCE, Tokens
 
-_CHUNK_BYTES = 100_000
-_NAMES = {"PERSON", "PER", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART"}
+_CHUNK_BYTES = 100_000  # a judgement, not tuned
+_NAME_ENTITY_TYPES = {"PERSON", "PER", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART"}
 
 
 def short_texts(texts: Iterable[bytes]) -> Iterator[bytes]:
@@ -27,7 +27,7 @@ def short_texts(texts: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _short(texts: Iterable[bytes]) -> Iterator[bytes]:
-    """The parser's memory grows with the length of a text."""
+    """Cut long texts between words, because the parser's memory grows with the length of a text."""
     for text in texts:
         start = 0
         while len(text) - start > _CHUNK_BYTES:
@@ -59,11 +59,11 @@ def annotate(text: bytes, settings: CountSettings) -> Tokens:
     # Where windows run over line breaks, sentences do too.
     breaks = r"\n\s*\n" if settings.boundary in ("paragraph", "file") else r"\n\s*"
     pieces = re.split(rf"((?:\0|{breaks})[\s\0]*)", text.decode())
-    found, heads, relations = TokenList(), [], []
+    token_list, heads, relations = TokenList(), [], []
     tagged = False
 
     def end(boundary: int) -> None:
-        found.ids.append(boundary)
+        token_list.ids.append(boundary)
         heads.append(0)
         relations.append(0)
 
@@ -74,8 +74,9 @@ def annotate(text: bytes, settings: CountSettings) -> Tokens:
                 if token.i and token.is_sent_start:
                     end(SENTENCE)
                 tagged |= bool(token.pos_)
-                tag = "PROPN" if token.ent_type_ in _NAMES and token.pos_ in ("NOUN", "ADJ") else tag_of(token)
-                found.add(token.text, token.lemma_, tag)
+                is_in_name = token.ent_type_ in _NAME_ENTITY_TYPES and token.pos_ in ("NOUN", "ADJ")
+                tag = "PROPN" if is_in_name else tag_of(token)
+                token_list.add(token.text, token.lemma_, tag)
                 heads.append(head - token.i)
                 relations.append(relation_of(label))
             for _ in range(gap.count("\0")):
@@ -83,5 +84,9 @@ def annotate(text: bytes, settings: CountSettings) -> Tokens:
             if gap and "\0" not in gap:
                 end(PARAGRAPH if gap.count("\n") > 1 else LINE)
     if not tagged:  # a pipeline such as blank:zh only finds the words
-        return found.untagged()
-    return found.tokens(np.array(heads, np.int32), np.array(relations, np.uint8)) if any(heads) else found.tokens()
+        return token_list.untagged()
+    return (
+        token_list.tokens(np.array(heads, np.int32), np.array(relations, np.uint8))
+        if any(heads)
+        else token_list.tokens()
+    )

@@ -16,7 +16,7 @@ _ADJUNCT_BY_TAG |= {"VERB": "advcl", "AUX": "advcl"}
 
 
 def universal_tree(document: Any) -> tuple[list[int], list[str]]:
-    """The place of each token's head, which for a root is its own, and each token's label."""
+    """Return the place of each token's head, and each token's label. A root is its own head."""
     tree = _Tree(document)
     for token in document:
         if token.dep_ == "cj" and token.head.dep_ == "cd":  # a conjunct under its conjunction
@@ -40,7 +40,7 @@ class _Tree:
             self._children[head].add(place)
 
     def children(self, head: int, *labels: str) -> list[int]:
-        """In order of place; with no labels, all."""
+        """Return the places of a head's children in order. If labels are given, a child must have one of them."""
         places = sorted(self._children[head] - {head})
         return [place for place in places if not labels or self.labels[place] in labels]
 
@@ -50,7 +50,7 @@ class _Tree:
         self.heads[place], self.labels[place] = head, label
 
     def promote(self, child: int, over: int) -> None:
-        """The child takes the place, and the dependents, of a function word."""
+        """Give a child the place and the dependents of the function word above it."""
         is_root = self.heads[over] == over
         self.attach(child, child if is_root else self.heads[over], self.labels[over])
         for other in self.children(over):

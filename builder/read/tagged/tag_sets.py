@@ -35,15 +35,15 @@ _UNINFLECTED = re.compile(r"PROPN|NN[P01]?|NNPS|NP\w*|V[BV]P?|VV[BI0]|JJ|AJ0|RB|
 
 @lru_cache(maxsize=10_000)
 def _read_tag(tag: str) -> tuple[WordClass, bool]:
-    """The word class, and whether the tag says that the form is its own lemma."""
+    """Return a tag's word class, and whether the tag says that the form is its own lemma."""
     if tag[:1] != "-":  # in NN1-VVB or NN;VV the likelier is first, and in VER:pres the class
         tag = re.sub(r"^\|(?=\w)|(?<=\w)[-|/+;:,.].*", "", tag.upper())
-    coarse = next((coarse for coarse, tags in _TAGS.items() if re.fullmatch(tags, tag)), WordClass.NONE)
-    return coarse, bool(_UNINFLECTED.fullmatch(tag))
+    word_class = next((word_class for word_class, tags in _TAGS.items() if re.fullmatch(tags, tag)), WordClass.NONE)
+    return word_class, bool(_UNINFLECTED.fullmatch(tag))
 
 
 def read_tag(tag: str, form: str) -> tuple[WordClass, bool]:
-    """The class of a word with this tag, and whether its form is its own lemma."""
+    """Return the class of a word with this tag, and whether its form is its own lemma."""
     word_class, uninflected = _read_tag(tag)
     if (tag == "PRP" and _PRONOUN.fullmatch(form.lower())) or (tag == "PRF" and form.lower() not in ("of", "o'")):
         word_class = WordClass.PRON
@@ -53,12 +53,12 @@ def read_tag(tag: str, form: str) -> tuple[WordClass, bool]:
 
 
 def is_known_tag(tag: str) -> bool:
-    """Only in capitals, so that the end of a name such as opt_in is none."""
+    """Say whether a tag set has this tag. Only capitals count, so that the end of a name such as opt_in is no tag."""
     return tag == tag.upper() and _read_tag(tag)[0] != WordClass.NONE
 
 
 def refined(tag: str, fine_tag: str, features: str) -> str:
-    """One tag for all that a treebank says of a word. Universal tags have no participle."""
+    """Return one tag for all that a treebank says of a word, since universal tags have no participle."""
     if tag == "_":
         return fine_tag
     if tag == "VERB" and (_read_tag(fine_tag)[0] == WordClass.PARTICIPLE or re.search("VerbForm=(Part|Ger)", features)):

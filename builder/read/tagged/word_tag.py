@@ -16,7 +16,7 @@ from wordcompany.text.string_table import unpack_strings
 from wordcompany.text.tokeniser import FIRST_TOKEN, Tokens, tokenise
 
 _MARKS = "_/|"
-_SAMPLE_BYTES = 20_000
+_SAMPLE_BYTES = 20_000  # a judgement, not tuned
 _MARKUP = re.compile(rb"(?<!\S)</?[A-Za-z][\w:-]*(?: +[\w:-]+=(?:\"[^\"\n]*\"|[^\s<>]+))* */?>(?!_)")
 
 
@@ -30,13 +30,13 @@ class _Notation(NamedTuple):
         return max(cls(mark, False), cls(mark, True), key=lambda notation: notation.tagged_among(tokens))
 
     def parts(self, token: str) -> tuple[str, str, str]:
-        """The form, lemma and tag. The tag is empty if there is none."""
-        rest, _, lemma = token.rpartition(self.mark) if self.has_lemmas else (token, "", "")
-        form, found, tag = rest.rpartition(self.mark)
-        return (form, lemma, tag) if found else (token, "", "")
+        """Split a token into its form, lemma and tag. The tag is empty if there is none."""
+        form_and_tag, _, lemma = token.rpartition(self.mark) if self.has_lemmas else (token, "", "")
+        form, has_mark, tag = form_and_tag.rpartition(self.mark)
+        return (form, lemma, tag) if has_mark else (token, "", "")
 
     def tagged_among(self, tokens: list[str]) -> int:
-        """The Brown corpus has word/tag in lower case."""
+        """Count the tokens that have a known tag. After a slash it may be in lower case, as in the Brown corpus."""
         tags = [tag for form, _, tag in map(self.parts, tokens) if form]
         return sum(is_known_tag(tag.upper() if self.mark == "/" else tag) for tag in tags)
 
@@ -62,8 +62,8 @@ def _tokens(block: Block) -> Tokens:
         if not tag and spelling.endswith("."):  # the first part of a token with spaces: U. S._NNP
             tag = "X"
         elif count and not tag:
-            found = re.search(rb"(?<!\S)%b(?!\S)" % re.escape(spelling.encode()), text)
-            lines_in = text.count(b"\n", 0, found.start() if found else 0)
+            first_use = re.search(rb"(?<!\S)%b(?!\S)" % re.escape(spelling.encode()), text)
+            lines_in = text.count(b"\n", 0, first_use.start() if first_use else 0)
             raise block.fault(lines_in, f"{spelling[:40]!r} has no {notation.mark}TAG")
         tagged.append(tagged_type(form, lemma, tag))
     return as_tokens(ids, tagged)
