@@ -45,7 +45,7 @@ def _count_on_worker[Task, Outcome](count: Callable[[Task, Job], Outcome], segme
 @contextmanager
 def on_cluster(job: Job, address: str) -> Iterator[Job]:
     try:
-        connect = distributed.Client  # the first use imports Dask
+        connect: Callable[..., Any] = distributed.Client  # the first use imports Dask
     except ImportError:
         raise SettingsError("--scheduler needs Dask: pip install 'wordcompany[cluster]'") from None
     try:

@@ -38,7 +38,8 @@ def commit(clone):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git URL", "editable"])
-def test_an_install_leaves_a_users_app_and_builder_alone(clone, tmp_path, write, way):
+def test_an_install_leaves_a_users_app_and_builder_alone(clone, tmp_path, write, way, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # a checkout named there would hide the install
     home = tmp_path / "environment"
     venv.create(home, symlinks=True)
     python, packages = home / "bin/python", Path(sysconfig.get_path("purelib", vars={"base": home}))
