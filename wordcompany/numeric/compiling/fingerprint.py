@@ -50,7 +50,7 @@ def _parts(value: Any, names: list[str], seen: set[FunctionType]) -> Iterator[An
         case ModuleType() as module:
             yield module.__name__
         case EnumType() as enumeration:
-            yield [(name, member.value) for name, member in enumeration.__members__.items()]
+            yield list(enumeration)  # the repr of a member has its name and its value
         case np.ndarray() as array:
             yield array.dtype, array.shape
             yield array.tobytes()

@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from numba.core import types
+from numba.core.types.containers import BaseNamedTuple, BaseTuple
 
 
 def describe(kind: Any) -> Any:
@@ -11,10 +12,10 @@ def describe(kind: Any) -> Any:
     if isinstance(kind, types.Array):
         flags = ["readonly"] * (not kind.mutable) + ["unaligned"] * (not kind.aligned)
         return " ".join([str(kind.dtype), f"{kind.ndim}d", kind.layout, *flags])
-    if isinstance(kind, types.BaseNamedTuple):
+    if isinstance(kind, BaseNamedTuple):
         name = f"{kind.instance_class.__module__}:{kind.instance_class.__qualname__}"
         return {name: dict(zip(kind.fields, map(describe, kind), strict=True))}
-    if isinstance(kind, types.BaseTuple):
+    if isinstance(kind, BaseTuple):
         return list(map(describe, kind))
     return str(kind)
 
@@ -22,10 +23,10 @@ def describe(kind: Any) -> Any:
 def restore(description: Any) -> Any:
     """Return the type that `describe` was given."""
     if isinstance(description, list):
-        return types.BaseTuple.from_types(list(map(restore, description)))
+        return BaseTuple.from_types(list(map(restore, description)))
     if isinstance(description, dict):
         [(name, fields)] = description.items()
-        return types.BaseTuple.from_types(list(map(restore, fields.values())), resolve_name(name))
+        return BaseTuple.from_types(list(map(restore, fields.values())), resolve_name(name))
     name, *array = description.split()
     scalar = types.boolean if name == "bool" else getattr(types, name)
     if not array:
