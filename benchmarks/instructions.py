@@ -40,7 +40,7 @@ def against_twin(name: str, caller: Any, *arguments: Any) -> Contest:
 def scanning() -> Iterator[Contest]:
     codes = random.integers(-127, 128, (100_000, DIMENSIONS), np.int8)
     scales, rows = np.ones(len(codes), np.float32), np.flatnonzero(random.random(len(codes)) < 0.5)
-    for name, query_count in (("one_product", 1), ("four_products", 16), ("prefetch", 1)):
+    for name, query_count in (("four_products", 16), ("prefetch", 1)):
         queries = random.integers(-8128, 8129, (query_count, DIMENSIONS), np.int16)
         yield against_twin(name, scan, codes, scales, rows, queries, *empty_heaps(query_count, 10))
 

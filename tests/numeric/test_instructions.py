@@ -31,13 +31,12 @@ def test_a_prefetch_changes_nothing_even_out_of_range():
     assert_twins_agree("prefetch", *((np.arange(5), place) for place in (0, -9, 2**40)))
 
 
-@pytest.mark.parametrize("name", ["one_product", "four_products"])
-def test_scan_products_equal_their_twins(random, name):
+def test_four_products_equals_its_twin(random):
     for_widths = [
         (random.integers(-128, 128, (3, width), np.int8), 2, random.integers(-8128, 8129, (6, width), np.int16), 1)
         for width in (3, 32, 50, 2000)
     ]
-    assert_twins_agree(name, *for_widths)
+    assert_twins_agree("four_products", *for_widths)
 
 
 def test_add_tile_rows_equals_its_twin(random):

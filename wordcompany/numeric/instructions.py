@@ -132,25 +132,8 @@ SCAN_LANES = 32
 
 
 @kernel
-def plain_one_product(codes: Array, row: Integer, queries: Array, query: Integer) -> np.int32:
-    """Return the product of a row of int8 and a query of int16, over as many columns as fill whole vectors."""
-    total = np.int32(0)
-    for column in range(np.uint64(codes.shape[1] - codes.shape[1] % SCAN_LANES)):
-        total = np.int32(total + np.int32(codes[row, column]) * np.int32(queries[query, column]))
-    return total
-
-
-@instruction
-def one_product(typing_context: Any, codes: Any, row: Any, queries: Any, query: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _emit_products(context, builder, signature, arguments, 1)[0]
-
-    return types.int32(codes, types.intp, queries, types.intp), generate
-
-
-@kernel
 def plain_four_products(codes: Array, row: Integer, queries: Array, query: Integer) -> tuple[Integer, ...]:
-    """Return what `one_product` gives for four consecutive queries, but read the row only once."""
+    """Return the products of an int8 row with four int16 queries, over as many columns as fill whole vectors."""
     first = second = third = fourth = np.int32(0)
     for column in range(np.uint64(codes.shape[1] - codes.shape[1] % SCAN_LANES)):
         code = np.int32(codes[row, column])
@@ -164,25 +147,21 @@ def plain_four_products(codes: Array, row: Integer, queries: Array, query: Integ
 @instruction
 def four_products(typing_context: Any, codes: Any, row: Any, queries: Any, query: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        products = _emit_products(context, builder, signature, arguments, 4)
+        emit = _Emitter(context, builder, signature, arguments, "codes row queries query")
+        widened = _integers(32, SCAN_LANES)
+        sums = [emit.variable(_integers(32, SCAN_LANES // 2)(None)) for _ in range(4)]
+        with cgutils.for_range(builder, builder.udiv(emit.width("codes"), _index(SCAN_LANES))) as loop:
+            column = builder.mul(loop.index, _index(SCAN_LANES))
+            own = builder.sext(emit.load(_integers(8, SCAN_LANES), "codes", emit.argument["row"], column), widened)
+            for number, total in enumerate(sums):
+                query = builder.add(emit.argument["query"], _index(number))
+                values = builder.sext(emit.load(_integers(16, SCAN_LANES), "queries", query, column), widened)
+                builder.store(builder.add(builder.load(total), emit.add_pairs(builder.mul(own, values))), total)
+        add_lanes = f"llvm.vector.reduce.add.v{SCAN_LANES // 2}i32"
+        products = [emit.call(add_lanes, ir.IntType(32), builder.load(total)) for total in sums]
         return context.make_tuple(builder, signature.return_type, products)
 
     return types.UniTuple(types.int32, 4)(codes, types.intp, queries, types.intp), generate
-
-
-def _emit_products(context: Any, builder: Any, signature: Any, arguments: Any, query_count: int) -> list[Any]:
-    emit = _Emitter(context, builder, signature, arguments, "codes row queries query")
-    widened = _integers(32, SCAN_LANES)
-    sums = [emit.variable(_integers(32, SCAN_LANES // 2)(None)) for _ in range(query_count)]
-    with cgutils.for_range(builder, builder.udiv(emit.width("codes"), _index(SCAN_LANES))) as loop:
-        column = builder.mul(loop.index, _index(SCAN_LANES))
-        codes = builder.sext(emit.load(_integers(8, SCAN_LANES), "codes", emit.argument["row"], column), widened)
-        for number, total in enumerate(sums):
-            query = builder.add(emit.argument["query"], _index(number))
-            values = builder.sext(emit.load(_integers(16, SCAN_LANES), "queries", query, column), widened)
-            builder.store(builder.add(builder.load(total), emit.add_pairs(builder.mul(codes, values))), total)
-    add_lanes = f"llvm.vector.reduce.add.v{SCAN_LANES // 2}i32"
-    return [emit.call(add_lanes, ir.IntType(32), builder.load(total)) for total in sums]
 
 
 # The product of a sparse matrix and a dense one. Numba would keep a row's sums in memory, not in registers.

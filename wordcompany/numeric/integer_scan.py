@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordcompany.numeric.instructions import CACHE_LINE, SCAN_LANES, four_products, one_product, prefetch
+from wordcompany.numeric.instructions import CACHE_LINE, SCAN_LANES, four_products, prefetch
 from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.numeric.ranking import admit
 
@@ -21,11 +21,14 @@ def scan(codes: Array, scales: Array, rows: Array, queries: Array, merits: Array
             prefetch(codes, coming * width + line)
         for at in range(0, in_fours, 4):
             products[at], products[at + 1], products[at + 2], products[at + 3] = four_products(codes, row, queries, at)
+        for leftover in range(width - width % SCAN_LANES, width):
+            for query in range(in_fours):
+                products[query] += codes[row, leftover] * queries[query, leftover]
         for query in range(in_fours, len(queries)):
-            products[query] = one_product(codes, row, queries, query)
-        for column in range(width - width % SCAN_LANES, width):
-            for query in range(len(queries)):
-                products[query] += codes[row, column] * queries[query, column]
+            product = np.int32(0)
+            for column in range(np.uint64(width)):
+                product = np.int32(product + np.int32(codes[row, column]) * np.int32(queries[query, column]))
+            products[query] = product
         for query in range(len(queries)):
             merit = np.float64(products[query]) * scales[row]
             if merit > merits[query, 0] and scales[row] != 0:

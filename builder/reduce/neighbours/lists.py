@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wordcompany.builder.reduce.neighbours.best_keys import BestKeys, Chances
+from wordcompany.builder.reduce.neighbours.best_keys import BestKeys, SiftedPairs
 from wordcompany.builder.reduce.neighbours.cells import Cells, Visit
 from wordcompany.builder.reduce.neighbours.coarse import CoarseVectors, panels_of, products, stretches
 from wordcompany.builder.runtime.job import Job
@@ -47,12 +47,12 @@ def list_neighbours(
     best = BestKeys(vectors, is_candidate, term_words, exact_rows)
 
     def pay(visits: Iterable[Visit], only_best: int = 0) -> None:
-        def compare(visit: Visit) -> Chances:
+        def compare(visit: Visit) -> SiftedPairs:
             panels = panels_of(vectors.coarse[visit.members])
-            return best.chances(visit, products(vectors.coarse, visit.visitors, panels), only_best)
+            return best.sift(visit, products(vectors.coarse, visit.visitors, panels), only_best)
 
-        for chances in job.progress("Listing neighbours", job.map(compare, _in_pieces(visits))):
-            best.offer(chances)
+        for pairs in job.progress("Listing neighbours", job.map(compare, _in_pieces(visits))):
+            best.offer(pairs)
 
     in_cells = rare if len(rare) else frequent  # which then serve only to start the lists well
     of_kinds = {kind: in_cells[is_candidate[in_cells] == kind] for kind in (1, 0)}  # candidates raise both floors
