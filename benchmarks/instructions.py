@@ -20,6 +20,7 @@ from wordcompany.numeric.instructions import GROUP_ROWS, HIDDEN, TILE
 from wordcompany.numeric.integer_scan import scan
 from wordcompany.numeric.kernel import kernel
 from wordcompany.numeric.ranking import empty_heaps
+from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.spaces.dense import unit
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
@@ -46,11 +47,11 @@ def scanning() -> Iterator[Contest]:
 
 
 def reducing() -> Iterator[Contest]:
-    height, width, cells_per_row = 5_000, 50_000, 500
+    height, width, cells_per_row = 5_000, 20_000, 500
     indices = np.sort(random.integers(width, size=(height, cells_per_row), dtype=np.uint16)).ravel()
-    sparse = np.arange(height + 1) * cells_per_row, indices, random.random(len(indices), np.float32)
+    block = SparseRows(np.arange(height + 1) * cells_per_row, indices, random.random(len(indices), np.float32), width)
     tile, sums = products._tile(random.random((width, TILE), np.float32)), np.zeros((height, TILE), np.float32)
-    yield against_twin("add_tile_rows", products._add_products, *sparse, tile, sums, 0)
+    yield against_twin("add_tile_rows", products._add_products, block, tile, sums, 0)
 
 
 def listing() -> Iterator[Contest]:
@@ -58,7 +59,9 @@ def listing() -> Iterator[Contest]:
     vectors = unit(random.standard_normal((visitors + GROUP_ROWS, DIMENSIONS), np.float32))
     rounded = coarse.coarsen(vectors)
     arguments = rounded.view(np.int32), np.arange(len(vectors)), coarse.panels_of(rounded[:members])
-    contest = against_twin("multiply_panel", coarse._fill, *arguments, np.empty((visitors, members), np.int16))
+    contest = against_twin(
+        "multiply_panel", coarse._multiply_groups, *arguments, np.empty((visitors, members), np.int16)
+    )
     yield contest
     yield "multiply_panel against BLAS", contest[1], lambda: vectors[:visitors] @ vectors[:members].T
 

@@ -13,12 +13,13 @@ from wordcompany.storage.members import Member, matrix
 
 _SMALL_COUNT_LOGS = np.log(np.arange(1024).clip(1))
 _SERIES_BELOW = 30  # the expected count up to which the binomial is summed term by term
-_EXACT_SIZES = 48
-_GRID = 400
+# Expected divergences are exact for the smallest sizes, and interpolated above. The numbers are judgements, not tuned.
+_EXACT_SIZES, _INTERPOLATED_SIZES = 48, 400
+_POOLS_PER_NAT = 200
 
 
 def score_content(counts: Table, job: Job, is_term: Array | None = None) -> dict[Member, Array]:
-    """Terms are scored against the totals of the words, and add nothing to them."""
+    """Return the totals and content scores. Terms are scored against the words' totals, and add nothing to them."""
     is_term = np.zeros(counts.cuts[-1], np.bool_) if is_term is None else is_term
     word_totals, context_totals = totals(counts, is_term, job)
     total = int(context_totals.sum())
@@ -27,7 +28,7 @@ def score_content(counts: Table, job: Job, is_term: Array | None = None) -> dict
     logs = np.log(context_totals.clip(1) / total)
 
     def log_sums(block: SparseRows, rows: slice) -> tuple[Array, Array]:
-        return _log_sums(*block[:3], is_term[rows], logs, _SMALL_COUNT_LOGS)
+        return _log_sums(block, is_term[rows], logs, _SMALL_COUNT_LOGS)
 
     by_row, by_column = _gathered(counts.each(log_sums, job))
     sizes = word_totals.clip(1)
@@ -46,8 +47,8 @@ def score_content(counts: Table, job: Job, is_term: Array | None = None) -> dict
 
 
 def totals(counts: Table, is_term: Array, job: Job) -> tuple[Array, Array]:
-    """The sum of each row, and of each column over the rows that are no term."""
-    return _gathered(counts.each(lambda block, rows: _sums(*block, is_term[rows]), job))
+    """Return the sum of each row, and of each column over the rows that are no term."""
+    return _gathered(counts.each(lambda block, rows: _sums(block, is_term[rows]), job))
 
 
 def _gathered(sums_of_blocks: Iterator[tuple[Array, Array]]) -> tuple[Array, Array]:
@@ -60,49 +61,51 @@ def _gathered(sums_of_blocks: Iterator[tuple[Array, Array]]) -> tuple[Array, Arr
 
 
 def expected_divergence(sizes: Array, probabilities: Array) -> Array:
-    """The mean KL divergence of `sizes` contexts drawn from p(c), each count being binomial.
+    """Return the mean KL divergence of `sizes` contexts drawn from p(c), each count being binomial.
 
     It is smooth in the size and in p(c), so large sizes are interpolated and near probabilities pooled.
     """
     probabilities = probabilities[probabilities > 0]
-    pools = np.unique((np.log(probabilities) * 200).round(), return_inverse=True)[1]
+    pools = np.unique((np.log(probabilities) * _POOLS_PER_NAT).round(), return_inverse=True)[1]
     members = np.bincount(pools)
-    grid = np.unique(np.append(np.arange(1, _EXACT_SIZES), np.geomspace(_EXACT_SIZES, sizes.max(), _GRID).round()))
+    large_sizes = np.geomspace(_EXACT_SIZES, sizes.max(), _INTERPOLATED_SIZES).round()
+    grid = np.unique(np.append(np.arange(1, _EXACT_SIZES), large_sizes))
     expected = _expected_divergences(grid, np.bincount(pools, probabilities) / members, members)
     return np.asarray(np.exp(np.interp(np.log(sizes), np.log(grid), np.log(expected.clip(1e-300)))))
 
 
 @kernel
-def _sums(indptr: Array, indices: Array, counts: Array, width: int, is_term: Array) -> tuple[Array, Array]:
+def _sums(block: SparseRows, is_term: Array) -> tuple[Array, Array]:
+    indptr, indices, counts, width = block
     rows, columns = np.zeros(len(indptr) - 1, np.int64), np.zeros(width, np.int64)
     for row in range(len(rows)):
-        total, say = np.int64(0), np.int64(not is_term[row])
+        total, is_word = np.int64(0), np.int64(not is_term[row])
         for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             total += np.int64(counts[cell])
-            columns[np.uint32(indices[cell])] += say * np.int64(counts[cell])
+            columns[np.uint32(indices[cell])] += is_word * np.int64(counts[cell])
         rows[row] = total
     return rows, columns
 
 
 @kernel
-def _log_sums(
-    indptr: Array, indices: Array, counts: Array, is_term: Array, logs: Array, small_logs: Array
-) -> tuple[Array, Array]:
-    """The sum over each row of n(t,c) ln(n(t,c) / p(c)), and over each column of n(t,c) ln n(t,c)."""
+def _log_sums(block: SparseRows, is_term: Array, logs: Array, small_logs: Array) -> tuple[Array, Array]:
+    """Return the sum over each row of n(t,c) ln(n(t,c) / p(c)), and over each column of n(t,c) ln n(t,c)."""
+    indptr, indices, counts, _ = block
     sums, columns = np.zeros(len(indptr) - 1), np.zeros(len(logs))
     for row in range(len(sums)):
-        total, say = 0.0, np.float64(not is_term[row])
+        total, is_word = 0.0, np.float64(not is_term[row])
         for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             count = counts[cell]
-            own = small_logs[count] if count < len(small_logs) else np.log(np.float64(count))
-            total += count * (own - logs[np.uint32(indices[cell])])
-            columns[np.uint32(indices[cell])] += say * count * own
+            log_count = small_logs[count] if count < len(small_logs) else np.log(np.float64(count))
+            total += count * (log_count - logs[np.uint32(indices[cell])])
+            columns[np.uint32(indices[cell])] += is_word * count * log_count
         sums[row] = total
     return sums, columns
 
 
 @kernel
 def _expected_divergences(sizes: Array, probabilities: Array, members: Array) -> Array:
+    """Sum E[n ln(n / mean)] / size over the pools, each of `members` contexts. Large means use an expansion."""
     expected = np.zeros(len(sizes))
     logs = np.log(np.arange(1.0, 4 * _SERIES_BELOW + 16))
     for index, size in enumerate(sizes):

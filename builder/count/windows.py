@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany.builder.count import window_kernels as kernels
-from wordcompany.builder.count.window_kernels import BREAK, SKIP
+from wordcompany.builder.count.window_kernels import BREAK, SKIP, IndexedStream
 from wordcompany.builder.read.corpus import Corpus, Part
 from wordcompany.builder.runtime.block_table import Table, add_tables
 from wordcompany.builder.runtime.job import Job
@@ -20,11 +20,13 @@ from wordcompany.numeric.sparse_rows import SparseRows, index_type
 from wordcompany.text.tokeniser import BOUNDARIES, FIRST_TOKEN
 
 _BYTES_PER_TOKEN = 28  # eight for the stream and the places, which get under a third of the budget
-_LONGEST_SEGMENT = 125 * 10**6  # so that a place fits 32 bits
+_LONGEST_SEGMENT = 125 * 10**6  # so that a place fits in 32 bits
 
 
 @dataclass(frozen=True)
 class Window:
+    """Says which tokens count as the contexts of which rows, and how far away."""
+
     roles: Array
     """For each type, its row (one past the last if it has none) and what it puts in the stream."""
     frequencies: Array
@@ -37,7 +39,7 @@ class Window:
     def over(
         cls, lexicon: Lexicon, contexts: Array, skipped: Array, boundary: str, size: int, marked: bool = False
     ) -> Window:
-        """`contexts` lists the words that are columns, and `skipped` marks the types that take no place."""
+        """Make a window whose columns are the words in `contexts`. The types marked in `skipped` take no place."""
         stride = 2 * size if marked else 1
         firsts = (lexicon.rows[contexts] if marked else np.arange(len(contexts))) * stride
         frequencies, width = lexicon.row_frequencies, int(firsts.max()) + stride
@@ -57,7 +59,7 @@ class Window:
 
 
 class _Segment(NamedTuple):
-    """`before` and `after` continue the stream, so that no pair is lost where a segment ends."""
+    """Some parts of the corpus. `before` and `after` continue their stream, so that no pair is lost at either end."""
 
     before: Array
     parts: Sequence[Stored[Part]]
@@ -81,7 +83,7 @@ def _segments(corpus: Corpus, window: Window, job: Job) -> Iterator[_Segment]:
 
 
 def _margin(stretches: Iterable[Array], window: Window) -> Array:
-    """The first entries of the stream that some ids make: one window of them, and then a break."""
+    """Return the first entries of the stream that some ids make: one window of them, and then a break."""
     margin = np.empty(0, np.uint32)
     for ids in stretches:
         columns = window.roles[ids, 1]
@@ -92,17 +94,17 @@ def _margin(stretches: Iterable[Array], window: Window) -> Array:
 
 
 def _count_segment(window: Window, cuts: Sequence[int], segment: _Segment, job: Job) -> Table:
-    stream, places, starts = _index(window, segment, job)
+    indexed = _index(window, segment, job)
 
     def count(rows: tuple[int, int]) -> Stored[SparseRows]:
         first, last = rows
-        own_starts = starts[first : last + 1]
-        room = int(np.minimum(np.diff(own_starts) * 2 * window.size, window.width).sum()) + 1
-        indptr = np.zeros(len(own_starts), np.int64)
+        starts = indexed.starts[first : last + 1]
+        room = int(np.minimum(np.diff(starts) * 2 * window.size, window.width).sum()) + 1
+        indptr = np.zeros(len(starts), np.int64)
         indices = np.empty(room, index_type(window.width))
         counts: Array = np.empty(room, window.count_type)
-        shape = window.size, window.marked, window.width
-        kernels.count_rows(stream, places, own_starts, *shape, indptr, indices, counts)
+        block = SparseRows(indptr, indices, counts, window.width)
+        kernels.count_rows(indexed._replace(starts=starts), window.size, window.marked, block)
         cells = slice(indptr[-1])
         return job.scratch.put(SparseRows(indptr, indices[cells].copy(), counts[cells].copy(), window.width))
 
@@ -110,15 +112,15 @@ def _count_segment(window: Window, cuts: Sequence[int], segment: _Segment, job: 
     return Table(list(blocks), cuts, window.width)
 
 
-def _index(window: Window, segment: _Segment, job: Job) -> tuple[Array, Array, Array]:
-    """The stream, the places in it sorted by row, and where each row's places start: a counting sort."""
+def _index(window: Window, segment: _Segment, job: Job) -> IndexedStream:
+    """Write a segment's stream, and sort the places in it by row, with a counting sort."""
     edges = np.linspace(0, len(segment.parts), job.workers + 1).round().astype(int)
     shares = [segment.parts[first:last] for first, last in pairwise(edges)]
     occurrences = np.zeros((len(shares), len(window.frequencies) + 1), np.uint32)
 
     def measure(share: int) -> int:
         parts = (stored.load() for stored in shares[share])
-        return sum(kernels.measure(part.ids, part.terms, window.roles, occurrences[share]) for part in parts)
+        return sum(kernels.count_uses(part.ids, part.terms, window.roles, occurrences[share]) for part in parts)
 
     offsets = np.cumsum([len(segment.before), *job.map(measure, range(len(shares)))]).tolist()
     starts = np.append(0, np.cumsum(occurrences.sum(axis=0, dtype=np.int64)[:-1]))
@@ -131,7 +133,7 @@ def _index(window: Window, segment: _Segment, job: Job) -> tuple[Array, Array, A
     def place(share: int) -> None:
         at = offsets[share]
         for part in (stored.load() for stored in shares[share]):
-            at = kernels.place(part.ids, part.terms, window.roles, stream, at, cursors[share], places)
+            at = kernels.file_uses(part.ids, part.terms, window.roles, stream, at, cursors[share], places)
 
     list(job.map(place, range(len(shares))))
-    return stream, places, starts
+    return IndexedStream(stream, places, starts)

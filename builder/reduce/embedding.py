@@ -25,18 +25,21 @@ from wordcompany.storage.members.dense import NEAR, TOP_CONTEXTS, TOP_WEIGHTS
 from wordcompany.storage.members.matrix import CONTEXT_ROWS
 from wordcompany.storage.members.words import FREQUENCIES
 
+# The shape of the space. These defaults were tuned with the similarity sets of docs/results.md in view.
 _FITTED_WORDS = 20_000
-_FEWEST_WORDS, _FEWEST_TOKENS = 200, 10_000
 _MOST_DIMENSIONS = {"svd": 640, "nmf": 128}
 _DIMENSIONS_AT_A_MILLION, _DIMENSION_GROWTH, _DIMENSION_STEP = 126.5, 0.37, 16  # growth is a power of the tokens
 _CONTEXT_SHARE = 0.35  # a word's vector as a context is added to its own (Levy, Goldberg and Dagan 2015)
-_LISTED_CONTEXTS = 50
-_WORDS_PER_DIMENSION = 4
-_BYTES_PER_FACTOR_CELL, _BYTES_PER_SQUARE_CELL = 4.4, 56
-_FLOATS_AT_ONCE = 1 << 20
 # Singular values count for little, and least where there is data enough to trust the small ones.
 _POWER, _POWER_IF_TRUSTED, _TRUSTED_DIMENSIONS = 0.3, 0.15, 300
 _HALF_SAY_RANK, _HALF_SAY_GROWTH = 2_807, 0.45  # in a million tokens, and the power of their number
+
+# The rest are judgements, not tuned.
+_FEWEST_WORDS, _FEWEST_TOKENS = 200, 10_000
+_WORDS_PER_DIMENSION = 4
+_LISTED_CONTEXTS = 50
+_BYTES_PER_FACTOR_CELL, _BYTES_PER_SQUARE_CELL = 4.4, 56
+_FLOATS_AT_ONCE = 1 << 20
 
 
 @dataclass
@@ -44,11 +47,11 @@ class Reduction:
     features: Features
     dimensions: int
     place: Callable[[SparseRows, int], Array]
-    """The vectors of some rows of features, given the number of the first."""
+    """Returns the vectors of some rows of features, given the number of the first."""
     members: dict[Member, Array] = field(default_factory=dict)
 
     def take_codes(self, job: Job) -> Iterator[tuple[Array, Array]]:
-        """Of each block of rows, with their scales. The axes are then let go, to make room for the neighbour lists."""
+        """Yield each block's codes and scales. The axes are then let go, to make room for the neighbour lists."""
         yield from job.map(self._codes, range(len(self.features.cuts) - 1))
         del self.place
 
@@ -61,6 +64,7 @@ class Reduction:
 
 
 def reduce(findings: Findings, weighted: Weighted, settings: Settings, asked_for: bool, job: Job) -> Reduction | None:
+    """Fit the axes of the dense space. Return None if the model is to have no such space."""
     if settings.reduce == "none":
         return None
     words, tokens = np.flatnonzero(~findings.is_term), findings.corpus.tokens
@@ -100,20 +104,20 @@ def reduce(findings: Findings, weighted: Weighted, settings: Settings, asked_for
 
 
 def _say_in_axes(frequencies: Array, tokens: int) -> Array:
-    """Rare words are noisy, and mostly names, so they have less."""
+    """Return each word's weight in the fit of the axes. Rare words are noisy, and mostly names, so they weigh less."""
     rank_of_half_say = int(_HALF_SAY_RANK * (tokens / 1e6) ** _HALF_SAY_GROWTH)
     return np.asarray(frequencies / (frequencies + frequencies[min(rank_of_half_say, len(frequencies) - 1)]))
 
 
 def _default_dimensions(tokens: int, words: int, method: str) -> int:
-    """About 32 for 20,000 tokens, 128 for a million, 350 for 16 million and 640 for 80 million."""
+    """Return about 32 for 20,000 tokens, 128 for a million, 350 for 16 million and 640 for 80 million."""
     steps = _DIMENSIONS_AT_A_MILLION * (tokens / 1e6) ** _DIMENSION_GROWTH / _DIMENSION_STEP
     wanted = max(_DIMENSION_STEP * round(steps), _DIMENSION_STEP)
     return max(min(int(wanted), _MOST_DIMENSIONS[method], words // _WORDS_PER_DIMENSION), 2)
 
 
 def require_room(dimensions: int, job: Job, *, rows: int | None = None, is_default: bool = False) -> None:
-    """For the rows of the two factors, and the square matrices that turn them. Unless told, assume a small corpus."""
+    """Refuse dimensions whose two factors and square matrices outgrow the budget. Without `rows`, assume few rows."""
     rows = rows or 2 * _WORDS_PER_DIMENSION * dimensions
     size = dimensions * (_BYTES_PER_FACTOR_CELL * rows + _BYTES_PER_SQUARE_CELL * dimensions)
     job.require(size, f"{dimensions} dimensions", beside=0 if is_default else PROGRAM_BYTES)
@@ -125,11 +129,11 @@ def _by_svd(features: Features, axes: Array, values: Array, context_rows: Array)
     tiled, singular_values = TiledMatrix(axes), values.astype(np.float32)
 
     def place(rows: SparseRows, first: int) -> Array:
-        vectors = tiled.after(rows)
+        vectors = tiled.product_with(rows)
         columns = np.flatnonzero((context_rows >= first) & (context_rows < first + rows.height))
-        own = context_rows[columns] - first
+        words = context_rows[columns] - first
         as_contexts = unit(tiled.rows(columns) * singular_values)
-        vectors[own] += _CONTEXT_SHARE * as_contexts * np.linalg.norm(vectors[own], axis=1, keepdims=True)
+        vectors[words] += _CONTEXT_SHARE * as_contexts * np.linalg.norm(vectors[words], axis=1, keepdims=True)
         return vectors
 
     return Reduction(features, len(values), place)
@@ -139,4 +143,4 @@ def _by_nmf(features: Features, axes: Array) -> Reduction:
     tiled, gram = TiledMatrix(axes), axes.T @ axes
     top = np.array([best(axis, _LISTED_CONTEXTS) for axis in axes.T], np.int32)
     members = {TOP_CONTEXTS: top, TOP_WEIGHTS: np.take_along_axis(axes.T, top, axis=1)}
-    return Reduction(features, len(gram), lambda rows, _: nmf.loadings(tiled.after(rows), gram), members)
+    return Reduction(features, len(gram), lambda rows, _: nmf.loadings(tiled.product_with(rows), gram), members)

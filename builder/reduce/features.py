@@ -15,6 +15,7 @@ from wordcompany.settings import Settings
 from wordcompany.storage.members.dense import NEAR, NEAR_WINDOW
 from wordcompany.storage.members.patterns import COORDINATION
 
+# These defaults were tuned with the similarity sets of docs/results.md in view.
 _MOST_CONTEXTS = 30_000
 _MOST_PARTNERS = 20_000
 _NEAR_SHARE, _COORDINATION_SHARE = 0.45, 0.3
@@ -23,6 +24,8 @@ _LIFT = math.exp(0.35)  # pairs a little rarer than chance still help to place a
 
 @dataclass(frozen=True)
 class _View:
+    """One of the tables that stand side by side. `share` is the length that each of its rows is given."""
+
     weighted: Weighted
     columns: Array
     """The feature that each of the table's columns becomes, or -1."""
@@ -57,33 +60,37 @@ class Features:
         self.width += len(chosen)
 
     def block(self, number: int, lengths: Array | None = None) -> SparseRows:
-        """Each row may be given a length in place of 1. At 0 it is empty."""
+        """Return one block of rows. Each row may be scaled by an entry of `lengths`, and is empty where that is 0."""
         rows = slice(*self.cuts[number : number + 2])
         lengths = np.ones(rows.stop - rows.start, np.float32) if lengths is None else lengths
         parts = [view.weighted.weigh(view.weighted.counts.blocks[number].load(), rows) for view in self._views]
         if self._positive_only:
             parts[0].data.clip(0, np.inf, out=parts[0].data)
-        sizes = [_count_kept(*part.arrays, view.columns) for part, view in zip(parts, self._views, strict=True)]
+        sizes = [_count_kept(part, view.columns) for part, view in zip(parts, self._views, strict=True)]
         indptr = np.append(0, np.cumsum(sum(sizes) * (lengths > 0)))
         indices, data = np.empty(indptr[-1], index_type(self.width)), np.empty(indptr[-1], np.float32)
+        joined = SparseRows(indptr, indices, data, self.width)
         cursors = indptr[:-1].copy()
-        for part, view, own in zip(parts, self._views, sizes, strict=True):
-            _copy_kept(*part.arrays, view.columns, lengths * view.share, own * (lengths > 0), cursors, indices, data)
-        return SparseRows(indptr, indices, data, self.width)
+        for part, view, part_sizes in zip(parts, self._views, sizes, strict=True):
+            _copy_kept(part, view.columns, lengths * view.share, part_sizes * (lengths > 0), cursors, joined)
+        return joined
 
 
 def _partners(is_term: Array, matches: SparseRows) -> SparseRows:
-    """How often each row is coordinated with each word, by any pattern."""
+    """Return how often each row is coordinated with each word, by any pattern."""
     partners = matches.merge_columns(matches.width // len(is_term))
     return partners.where(~is_term[partners.indices])
 
 
 def _lifted(weighted: Weighted) -> Weighted:
+    """Return the table with its PMI raised before it is clipped."""
     return replace(weighted, baseline=replace(weighted.baseline, shift=weighted.baseline.shift / _LIFT))
 
 
 @kernel
-def _count_kept(indptr: Array, indices: Array, data: Array, columns: Array) -> Array:
+def _count_kept(part: SparseRows, columns: Array) -> Array:
+    """Return how many cells of each row become features and are not 0."""
+    indptr, indices, data, _ = part
     lengths = np.zeros(len(indptr) - 1, np.int64)
     for row in range(len(lengths)):
         for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
@@ -93,10 +100,11 @@ def _count_kept(indptr: Array, indices: Array, data: Array, columns: Array) -> A
 
 @vector_kernel
 def _copy_kept(
-    indptr: Array, indices: Array, data: Array, columns: Array, lengths: Array, sizes: Array,
-    cursors: Array, new_indices: Array, new_data: Array,
-) -> None:  # fmt: skip
-    """Copy each row's cells that are not 0 to its cursor, as a vector of the given length."""
+    part: SparseRows, columns: Array, lengths: Array, sizes: Array, cursors: Array, joined: SparseRows
+) -> None:
+    """Copy each row's cells that are not 0 to its cursor in `joined`, as a vector of the given length."""
+    indptr, indices, data, _ = part
+    new_indices, new_data = joined.indices, joined.data
     for row in range(len(cursors)):
         start, end = np.uint64(cursors[row]), np.uint64(cursors[row] + sizes[row])
         at, cell, squares = start, np.uint64(indptr[row]), 0.0

@@ -6,12 +6,13 @@ from wordcompany.builder.reduce.products import BlockMatrix
 from wordcompany.builder.runtime.job import Job
 from wordcompany.numeric.kernel import Array, vector_kernel
 
+# These are judgements, not tuned.
 _ITERATIONS = 25
 _SWEEPS, _FINAL_SWEEPS = 3, 15
 
 
 def factorise(matrix: BlockMatrix, dimensions: int, random: np.random.Generator, job: Job) -> Array:
-    """H, with columns of unit length, the weightiest first. Dimensions that die out are dropped."""
+    """Return H, with columns of unit length, the weightiest first. Dimensions that die out are dropped."""
 
     def improve(factor: Array, targets: Array, other: Array) -> None:
         gram = other.T @ other
@@ -32,7 +33,7 @@ def factorise(matrix: BlockMatrix, dimensions: int, random: np.random.Generator,
 
 
 def loadings(products: Array, gram: Array) -> Array:
-    """The rows of W that fit best, from A H and H' H."""
+    """Return the rows of W that fit best, given A H and H' H."""
     words = np.zeros(products.shape, np.float32)
     _descend(words, np.ascontiguousarray(products), gram, _FINAL_SWEEPS)
     return words
@@ -40,6 +41,7 @@ def loadings(products: Array, gram: Array) -> Array:
 
 @vector_kernel
 def _descend(factor: Array, targets: Array, gram: Array, sweeps: int) -> None:
+    """Improve each row of a factor in place, one dimension at a time, and keep every value at 0 or above."""
     for row in range(len(factor)):
         values = factor[row]
         for _ in range(sweeps):

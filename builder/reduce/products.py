@@ -17,7 +17,7 @@ from wordcompany.numeric.sparse_rows import SparseRows, index_type
 
 
 class BlockMatrix:
-    """A, with each block also transposed, so that either product sums a row in registers."""
+    """The sparse matrix A. Each block is also kept transposed, so that either product sums a row in registers."""
 
     def __init__(self, blocks: Sequence[Stored[SparseRows]], job: Job) -> None:
         def transpose(stored: Stored[SparseRows]) -> tuple[int, int, Stored[SparseRows]]:
@@ -35,23 +35,23 @@ class BlockMatrix:
         return BlockMatrix(list(blocks), self._job)
 
     def times(self, matrix: Array) -> Array:
-        """A X."""
+        """Return A X."""
         return self._by_tile(self._times, matrix, self.height)
 
     def transposed_times(self, matrix: Array) -> Array:
-        """A' X."""
+        """Return A' X."""
         return self._by_tile(self._transposed_times, matrix, self.width)
 
     def gram_times(self, matrix: Array) -> Array:
-        """A A' X."""
+        """Return A A' X."""
         return self._by_tile(lambda tile: self._times(_tile(self._transposed_times(tile))), matrix, self.height)
 
     def _by_tile(self, product: Callable[[Array], Array], matrix: Array, height: int) -> Array:
         result = np.empty((height, matrix.shape[1]), np.float32)
 
         def fill(first: int) -> None:
-            own = result[:, first : first + TILE]
-            own[:] = product(_tile(matrix[:, first : first + TILE]))[:, : own.shape[1]]
+            columns = result[:, first : first + TILE]
+            columns[:] = product(_tile(matrix[:, first : first + TILE]))[:, : columns.shape[1]]
 
         list(self._job.map(fill, range(0, matrix.shape[1], TILE)))
         return result
@@ -59,37 +59,39 @@ class BlockMatrix:
     def _times(self, tile: Array) -> Array:
         result = np.zeros((self.height, TILE), np.float32)
         for first, stored in zip(self._firsts, self._blocks, strict=True):
-            _add_products(*stored.load().arrays, tile, result[first:], 0)
+            _add_products(stored.load(), tile, result[first:], 0)
         return result
 
     def _transposed_times(self, tile: Array) -> Array:
         result = np.zeros((self.width, TILE), np.float32)
         for first, stored in zip(self._firsts, self._transposed_blocks, strict=True):
-            _add_products(*stored.load().arrays, tile[first:], result, 0)
+            _add_products(stored.load(), tile[first:], result, 0)
         return result
 
 
 class TiledMatrix:
-    """An X to multiply many blocks by."""
+    """A dense matrix X, cut into tiles once so that many blocks can be multiplied by it."""
 
     def __init__(self, matrix: Array) -> None:
         self.width = matrix.shape[1]
         self._tiles = [_tile(matrix[:, first : first + TILE]) for first in range(0, self.width, TILE)]
 
-    def after(self, block: SparseRows) -> Array:
-        """A X, for one block of A."""
+    def product_with(self, block: SparseRows) -> Array:
+        """Return A X for one block of A."""
         result = np.zeros((block.height, len(self._tiles) * TILE), np.float32)
         for number, tile in enumerate(self._tiles):
-            _add_products(*block.arrays, tile, result, number * TILE)
+            _add_products(block, tile, result, number * TILE)
         return result[:, : self.width]
 
     def rows(self, rows: Array) -> Array:
+        """Return some rows of X, as rounded in the tiles."""
         ones = np.ones(len(rows), np.float32)
         height = len(self._tiles[0])
-        return self.after(SparseRows(np.arange(len(rows) + 1), rows.astype(index_type(height)), ones, height))
+        return self.product_with(SparseRows(np.arange(len(rows) + 1), rows.astype(index_type(height)), ones, height))
 
 
 def _tile(columns: Array) -> Array:
+    """Pack up to `TILE` columns of float32 as `add_tile_rows` reads them."""
     bits = np.zeros((len(columns), TILE), np.uint32)
     np.add(columns.view(np.uint32), 0x8000, out=bits[:, : columns.shape[1]])  # to round, and not cut off
     tile = aligned((len(columns), HALF_TILE), np.uint32)
@@ -102,21 +104,27 @@ def _tile(columns: Array) -> Array:
 def _transposed(block: SparseRows) -> SparseRows:
     indptr = np.append(0, np.cumsum(np.bincount(block.indices, minlength=block.width)))
     indices, data = np.empty(len(block.data), index_type(block.height)), np.empty_like(block.data)
-    _transpose(*block.arrays, indptr[:-1].copy(), indices, data)
-    return SparseRows(indptr, indices, data, block.height)
+    transposed = SparseRows(indptr, indices, data, block.height)
+    _transpose(block, transposed)
+    return transposed
 
 
 @kernel
-def _transpose(indptr: Array, indices: Array, data: Array, cursors: Array, new_indices: Array, new_data: Array) -> None:
+def _transpose(block: SparseRows, transposed: SparseRows) -> None:
+    """Fill in the cells of `transposed`, whose `indptr` is already right."""
+    indptr, indices, data, _ = block
+    cursors = transposed.indptr[:-1].copy()
     for row in range(len(indptr) - 1):
         for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             at = np.uint64(cursors[indices[cell]])
-            new_indices[at], new_data[at] = row, data[cell]
+            transposed.indices[at], transposed.data[at] = row, data[cell]
             cursors[indices[cell]] += 1
 
 
 @kernel
-def _add_products(indptr: Array, indices: Array, data: Array, tile: Array, result: Array, column: int) -> None:
+def _add_products(block: SparseRows, tile: Array, result: Array, column: int) -> None:
+    """Add the product of a block and a tile to `result`, from a column on."""
+    indptr, indices, data, _ = block
     for row in range(len(indptr) - 1):
         if indptr[row] < indptr[row + 1]:
             add_tile_rows(indices, data, indptr[row], indptr[row + 1], tile, result, row * result.shape[1] + column)

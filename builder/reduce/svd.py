@@ -14,10 +14,10 @@ from wordcompany.numeric.instructions import TILE
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import SparseRows
 
-_ROUGH_ITERATIONS = 2
+_ROUGH_ITERATIONS = 2  # the similarity sets score no lower than if these used every cell
 _STRONG = 1.1  # times the root mean square of the row; tuned on the reference corpus
-_OVERSAMPLING = 1.05
-_SHIFT = 0.5  # of the least eigenvalue so far
+_OVERSAMPLING = 1.05  # a judgement, not tuned
+_SHIFT = 0.5  # of the least eigenvalue so far; a judgement, not tuned
 _NEGLIGIBLE = 1e-6  # of the largest eigenvalue; float32 resolves no less
 _ROWS_AT_ONCE = 2048
 
@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 2048
 def right_singular_vectors(
     matrix: BlockMatrix, dimensions: int, random: np.random.Generator, job: Job
 ) -> tuple[Array, Array]:
-    """V and the singular values, largest first. There are fewer than asked for if the rank is lower."""
+    """Return V and the singular values, largest first. There are fewer than asked for if the rank is lower."""
     width = min(-(-int(dimensions * _OVERSAMPLING + 1) // TILE) * TILE, matrix.height)
     return _orthonormal(matrix.transposed_times(_left_basis(matrix, width, random, job)), dimensions, _NEGLIGIBLE, job)
 
@@ -54,7 +54,7 @@ def _strong_cells(block: SparseRows) -> SparseRows:
 
 
 def _orthonormal(matrix: Array, most: int, negligible: float, job: Job) -> tuple[Array, Array]:
-    """The left singular vectors and values of a tall matrix, which is overwritten to save memory."""
+    """Return the left singular vectors and values of a tall matrix, which is overwritten to save memory."""
 
     def gram_of(piece: Array) -> Array:
         wide = piece.astype(np.float64)

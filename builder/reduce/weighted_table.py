@@ -16,10 +16,12 @@ from wordcompany.settings import Settings
 from wordcompany.storage.members import matrix
 from wordcompany.storage.members.words import FREQUENCIES
 
+_SMOOTHING = 0.75  # as in Levy, Goldberg and Dagan (2015)
+
 
 @dataclass(frozen=True)
 class Weighted:
-    """Weights are quicker to work out again than to keep."""
+    """A table of counts with its weighting. The weights are not stored, since they are quicker to work out again."""
 
     counts: Table
     word_totals: Array
@@ -38,7 +40,7 @@ class Weighted:
     @classmethod
     def ppmi(cls, counts: Table, is_term: Array, job: Job) -> Weighted:
         words, contexts = totals(counts, is_term, job)
-        return cls(counts, words, Baseline(contexts, int(contexts.sum()), smoothing=0.75), WEIGHTINGS["ppmi"])
+        return cls(counts, words, Baseline(contexts, int(contexts.sum()), smoothing=_SMOOTHING), WEIGHTINGS["ppmi"])
 
     def weigh(self, block: SparseRows, rows: slice) -> SparseRows:
         weights = self.weighting(block, self.word_totals[rows], self.baseline)

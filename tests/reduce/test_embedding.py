@@ -60,5 +60,8 @@ def test_nmf_vectors_are_the_best_mixtures_of_the_listed_axes(build, topical_tex
     axes = np.zeros(weights.shape)
     np.put_along_axis(axes, row_of_column[columns], weights, axis=1)
 
-    expected = unit(np.array([nnls(axes.T, row)[0] for row in ppmi(window_counts(model, text))]))
-    np.testing.assert_allclose(model.dense.vectors(slice(None)), expected, atol=0.03)
+    expected = np.array([nnls(axes.T, row)[0] for row in ppmi(window_counts(model, text))])
+    found = model.dense.vectors(slice(None))
+    assert found.min() >= 0
+    # Two axes may be nearly alike, so it is the mixtures that must agree, and not each axis's share.
+    np.testing.assert_allclose(unit(found @ axes), unit(expected @ axes), atol=0.03)

@@ -24,7 +24,7 @@ def test_tiled_products_agree_with_numpy():
     matrix = random.random((120, 90)) * (random.random((120, 90)) < 0.5)
     tall, thin = random.random((120, 70), np.float32), random.random((90, 70), np.float32)
     np.testing.assert_allclose(in_blocks(matrix).gram_times(tall), matrix @ matrix.T @ tall, rtol=2e-3)
-    np.testing.assert_allclose(TiledMatrix(-thin).after(as_rows(matrix)), matrix @ -thin, rtol=2e-3)
+    np.testing.assert_allclose(TiledMatrix(-thin).product_with(as_rows(matrix)), matrix @ -thin, rtol=2e-3)
     np.testing.assert_allclose(TiledMatrix(thin).rows(np.array([89, 3])), thin[[89, 3]], rtol=2**-8)
 
 

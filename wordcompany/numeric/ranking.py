@@ -6,7 +6,7 @@ from wordcompany.numeric.kernel import Array, kernel
 
 
 def best(scores: Array, count: int) -> Array:
-    """The places of the `count` highest scores."""
+    """Return the places of the `count` highest scores."""
     if count >= len(scores):
         return np.argsort(-scores, kind="stable")
     candidates = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
@@ -14,20 +14,20 @@ def best(scores: Array, count: int) -> Array:
 
 
 def leaders(values: Array, factors: Array, count: int) -> Array:
-    """As `best(values * factors, count)`, without the places whose factor is 0, and in one pass."""
+    """Return `best(values * factors, count)` in one pass, without the places whose factor is 0."""
     merits, places = empty_heaps(min(count, len(values)) or 1)
     _offer_all(values, factors, merits, places)
     return np.asarray(places[np.lexsort((places, -merits))][: np.count_nonzero(places >= 0)])
 
 
 def empty_heaps(*shape: int) -> tuple[Array, Array]:
-    """Merits and places, for `admit`. The worst entry so far is always first."""
+    """Return the merits and places of empty heaps, for `admit` to fill. A heap's worst entry is always first."""
     return np.full(shape, -np.inf), np.full(shape, -1)
 
 
 @kernel
 def admit(merits: Array, places: Array, merit: float, place: int) -> None:
-    """Put an entry in the place of the worst. Entries must come in order of place."""
+    """Replace a heap's worst entry with a new one. Entries must come in order of place."""
     at = 0
     while 2 * at + 1 < len(merits):
         child = 2 * at + 1

@@ -13,7 +13,7 @@ from wordcompany.numeric.sparse_rows import SparseRows
 
 @dataclass(frozen=True)
 class Baseline:
-    """What a count is compared with: n(c) for every column, N, and the settings of PMI."""
+    """Holds what a count is compared with: n(c) for every column, N, and the settings of PMI."""
 
     context_totals: Array
     total: int
@@ -23,13 +23,14 @@ class Baseline:
 
     @cached_property
     def inverse_probabilities(self) -> Array:
-        """1 / (shift p(c)). Smoothing moves probability among the columns and keeps its sum."""
+        """Return 1 / (shift p(c)) for every column. Smoothing moves probability among the columns and keeps its sum."""
         powers = self.context_totals.astype(np.float64) ** self.smoothing
         scale = powers.sum() * self.total / max(int(self.context_totals.sum()), 1) / self.shift
         return np.asarray(scale / powers.clip(1))  # a context that only terms have counts as seen once
 
     @cached_property
     def plain(self) -> Baseline:
+        """Return this baseline with no smoothing or shift, and with natural logarithms."""
         return replace(self, smoothing=1, shift=1, log_base=math.e)
 
 
@@ -44,22 +45,22 @@ def _ratios(indptr: Array, indices: Array, counts: Array, word_totals: Array, in
 
 
 def binary(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """1 for every pair seen."""
+    """Return 1 for every pair that was seen."""
     return np.ones(len(counts.data), np.float32)
 
 
 def count(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """n(t,c)."""
+    """Return n(t,c)."""
     return counts.data.astype(np.float32)
 
 
 def ratio(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """n(t,c) N / (n(t) n(c)) (Mitchell and Lapata 2010)."""
+    """Return n(t,c) N / (n(t) n(c)) (Mitchell and Lapata 2010)."""
     return _ratios(*counts[:3], word_totals, baseline.plain.inverse_probabilities)
 
 
 def pmi(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """log(p(c|t) / p(c)) - log shift, with p(c) smoothed (Levy, Goldberg and Dagan 2015)."""
+    """Return log(p(c|t) / p(c)) - log shift, with p(c) smoothed (Levy, Goldberg and Dagan 2015)."""
     weights = _ratios(*counts[:3], word_totals, baseline.inverse_probabilities)
     np.log(weights, out=weights)
     if baseline.log_base != math.e:
@@ -68,13 +69,13 @@ def pmi(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
 
 
 def ppmi(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """max(pmi, 0)."""
+    """Return max(pmi, 0)."""
     weights = pmi(counts, word_totals, baseline)
     return weights.clip(0, np.inf, out=weights)
 
 
 def npmi(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """ln ratio / -ln(n(t,c) / N), within [-1, 1] (Bouma 2009)."""
+    """Return ln ratio / -ln(n(t,c) / N), which lies within [-1, 1] (Bouma 2009)."""
     surprise = np.log(baseline.total / counts.data)
     weights = np.ones(len(surprise), np.float32)
     np.divide(pmi(counts, word_totals, baseline.plain), surprise, out=weights, where=surprise > 0)
@@ -82,7 +83,7 @@ def npmi(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
 
 
 def lmi(counts: SparseRows, word_totals: Array, baseline: Baseline) -> Array:
-    """n(t,c) pmi (Evert 2004)."""
+    """Return n(t,c) pmi (Evert 2004)."""
     weights = pmi(counts, word_totals, baseline)
     weights *= counts.data
     return weights

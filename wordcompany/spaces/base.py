@@ -15,7 +15,8 @@ from wordcompany.spaces.candidates import Candidates, Rows
 from wordcompany.spaces.measures import MEASURES, PRODUCT
 
 Listed = dict[int, tuple[list[int], list[float]]]
-"""Some rows, each with its neighbours and their scores."""
+"""Maps some rows to their neighbours and the neighbours' scores."""
+# How the typical cosine is estimated. These are judgements, not tuned.
 _COMMON_WORDS, _SAMPLED_WORDS = 5_000, 250
 _LEAST_DEVIATION = 0.02
 
@@ -35,7 +36,7 @@ class Space(ABC):
     name: str
     width: int
     lengths: Array
-    """Of each row's vector; 0 for a word that has none."""
+    """The length of each row's vector, which is 0 for a word that has none."""
     candidates: Candidates
 
     @abstractmethod
@@ -43,22 +44,22 @@ class Space(ABC):
 
     @abstractmethod
     def combine(self, rows: Sequence[int] | Array, weights: Sequence[float] | Array) -> Array:
-        """The weighted sum of some rows' vectors, each taken at unit length."""
+        """Return the weighted sum of some rows' vectors, each taken at unit length."""
 
     @abstractmethod
     def overlaps(self, vector: Array, rows: Rows, kind: int) -> Array:
-        """For each row, one of the sums that measures.py names."""
+        """Return each row's overlap with a vector, of one of the kinds that measures.py names."""
 
     @property
     @abstractmethod
     def sums(self) -> Array | None:
-        """Of each row's vector; None if the space has negative values."""
+        """Return the sum of each row's vector, or None if the space has negative values."""
 
     def probe(self, row: int) -> Probe:
         return Probe(self.vector(row), [row], row)
 
     def scores(self, vector: Array, rows: Rows, measure: str = "cosine") -> Array:
-        """A row with no vector scores as one that shares nothing."""
+        """Score some rows against a vector. A row with no vector scores as one that shares nothing."""
         score, overlap, _ = MEASURES[measure]
         sizes = self.lengths if overlap == PRODUCT else self.sums
         if sizes is None or (overlap != PRODUCT and vector.min() < 0):
@@ -71,7 +72,7 @@ class Space(ABC):
         return score(self.overlaps(vector, rows, overlap), max(size, 1e-100), np.maximum(sizes, 1e-100))
 
     def pair_scores(self, pairs: Array, measure: str) -> Array:
-        """Of the two rows of each pair, the same either way round."""
+        """Score the two rows of each pair against each other. Their order makes no difference."""
         scores = np.empty(len(pairs))
         for place, (first, second) in enumerate(np.sort(pairs).tolist()):
             scores[place] = self.scores(self.vector(first), np.array([second]), measure)[0]
@@ -79,33 +80,33 @@ class Space(ABC):
 
     @abstractmethod
     def cosines(self, rows: Array) -> Array:
-        """Of some rows with each other."""
+        """Return the cosine of each of some rows with each of them."""
 
     @cached_property
     def typical_cosine(self) -> tuple[float, float]:
-        """The mean and standard deviation among common words. They put the cosines of all spaces on one scale."""
+        """Return the mean and standard deviation of cosines among common words, which put all spaces on one scale."""
         rows = np.flatnonzero(self.lengths[:_COMMON_WORDS])
         rows = rows[:: len(rows) // _SAMPLED_WORDS + 1]
         cosines = self.cosines(rows)[np.triu_indices(len(rows), 1)] if len(rows) > 1 else np.zeros(1)
         return float(cosines.mean()), max(float(cosines.std()), _LEAST_DEVIATION)
 
     def likeness(self, row: int, others: Array) -> Array:
-        """Cosines in standard deviations, with the long tail drawn in."""
+        """Return a row's cosines with others, in standard deviations above the mean, with the long tail drawn in."""
         mean, deviation = self.typical_cosine
         return np.asarray(np.arcsinh((self.scores(self.vector(row), others) - mean) / deviation))
 
     def listed(self, words: Sequence[int], count: int, rows: Rows, measure: str) -> Listed:
-        """As `nearest` for each of some rows' own vectors, where a stored list tells."""
+        """Return the nearest rows and their scores, for those of some words whose stored lists can tell."""
         return {}
 
     def nearest(self, probe: Probe, count: int, rows: Rows, measure: str = "cosine") -> tuple[Array, Array]:
-        """The best rows, and their scores."""
+        """Return the rows that are nearest to a probe, and their scores."""
         if probe.row is not None and (found := self.listed([probe.row], count, rows, measure).get(probe.row)):
             return np.array(found[0], np.int64), np.array(found[1])
         return next(self.search([probe], count, rows, measure))
 
     def search(self, probes: Sequence[Probe], count: int, rows: Rows, measure: str) -> Iterator[tuple[Array, Array]]:
-        """As `nearest` for each probe, by scoring all of `rows`."""
+        """Yield what `nearest` would return for each probe, by scoring all of `rows`."""
         for probe in probes:
             checkpoint()
             yield self._best(self.scores(probe.vector, rows, measure), rows, count, self._left_out(probe), measure)

@@ -9,7 +9,8 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.storage.vocabulary import Vocabulary
 
 Rows = Array | int
-"""Some rows, or a number: that many from the top."""
+"""Either an array of rows, or a number, which stands for that many rows from the top."""
+# These limits are judgements, not tuned on a test set.
 RELIABLE_FREQUENCY = 50
 _FEWEST_WORDS = 5_000  # a small corpus has few reliable ones
 _NAME_FACTOR, _TERM_FACTOR = 3, 2  # they come in crowds from one document, so they must be this much more frequent
@@ -17,7 +18,7 @@ _FEWEST_ROWS = 1_000
 
 
 def are_candidates(frequencies: Array, is_name: Array, is_term: Array) -> Array:
-    """A model's stored lists were made by this rule, so it is a part of the format."""
+    """Mark the default candidates. A model's stored lists were made by this rule, so it is a part of the format."""
     words = np.flatnonzero(~is_term)
     last_word = words[:_FEWEST_WORDS][-1] if len(words) else 0
     chosen = frequencies >= RELIABLE_FREQUENCY
@@ -42,7 +43,7 @@ class Candidates:
         return np.flatnonzero(self.is_default)
 
     def overlapping(self, rows: Sequence[int]) -> Array:
-        """The terms that contain some words, and the words of some terms. They are near only by sharing their uses."""
+        """Return the terms that contain any of some rows, and those rows' words. They are near only by shared uses."""
         (offsets, words), known = self._vocabulary.term_words, [row for row in rows if row >= 0]
         terms = offsets.searchsorted(np.flatnonzero(np.isin(words, known)), "right") - 1
         return np.concatenate([terms, *map(self._vocabulary.words_of, known)])

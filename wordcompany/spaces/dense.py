@@ -27,18 +27,19 @@ from wordcompany.storage.model_file import ModelFile, Unread
 _LARGEST_CODE = 127
 _UNIT_LENGTH = np.ones(1)
 _QUERY_STEPS = 64  # 127 times this, times 128 and the most dimensions, still fits an int32
-_MOST_AT_ONCE = 32
+# The next three are judgements, not tuned.
+_SEARCHES_PER_SCAN = 32
 _SCORED_AT_ONCE = 1024
-_SPARE = 4  # the best are scored again in floats, in case rounding a sum of words swapped any
+_SPARE_ROWS = 4  # the best are scored again in floats, in case rounding a sum of words swapped any
 
 
 def unit(vectors: Array) -> Array:
-    """Each vector at length 1, or 0 if it is 0."""
+    """Scale each vector to length 1. A vector of zeros stays as it is."""
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-20))
 
 
 def quantise(vectors: Array) -> tuple[Array, Array]:
-    """The codes and scales of some vectors."""
+    """Return the int8 codes of some vectors, and the scales that give those codes unit length."""
     codes = _rounded(vectors, _LARGEST_CODE)
     lengths = np.sqrt(np.einsum("ij,ij->i", codes, codes))
     return codes.astype(np.int8), ((lengths > 0) / lengths.clip(1)).astype(np.float32)
@@ -62,7 +63,7 @@ class _Search:
 
 
 def _allowed_first(lists: Array, is_allowed: Array) -> Array:
-    """Each list without the rows that are not allowed, padded with -1."""
+    """Return each list without the rows that are not allowed, padded with -1."""
     kept = np.where(is_allowed[lists], lists, -1)
     return np.take_along_axis(kept, np.argsort(kept < 0, kind="stable"), axis=1)
 
@@ -108,7 +109,7 @@ class DenseSpace(Space):
         return self._exact_scores(pairs[:, 0], pairs[:, 1:], measure)[:, 0]
 
     def _exact_scores(self, rows: Array, others: Array, measure: str) -> Array:
-        """Of each row with its own few others. Products of codes are whole numbers, so no sum depends on its order."""
+        """Score each row against its own few others. Products of codes are whole, so no sum depends on its order."""
         own = self.codes.take(rows, axis=0).astype(self._exact_type)
         products = self.codes.take(others, axis=0).astype(self._exact_type) @ own[:, :, None]
         scales = np.multiply(self.scales.take(others), self.scales.take(rows)[:, None], dtype=np.float64)
@@ -116,7 +117,7 @@ class DenseSpace(Space):
 
     @property
     def neighbours(self) -> Array:
-        """The nearest default candidates of as many of the first rows as have a list; best first, padded with -1."""
+        """Return the nearest default candidates of each row that has a list, best first and padded with -1."""
         return self._nearest_candidates[:]
 
     def listed(self, words: Sequence[int], count: int, rows: Rows, measure: str) -> Listed:
@@ -131,7 +132,7 @@ class DenseSpace(Space):
         return {row: (others, scores) for row, others, scores in answers if -1 not in others}
 
     def _lists_for(self, rows: Rows) -> tuple[Unread | Array, Array | None]:
-        """The lists that serve a search of some rows; and a mask of those rows, if the lists hold others too."""
+        """Return the lists that serve a search of some rows, and a mask of those rows if the lists hold others too."""
         if rows is self.candidates.default:
             return self._nearest_candidates, None
         if isinstance(rows, int) and rows == len(self.codes):
@@ -146,11 +147,11 @@ class DenseSpace(Space):
             yield from super().search(probes, count, rows, measure)
             return
         chosen = np.arange(rows) if isinstance(rows, int) else rows.astype(np.int64, copy=False)
-        for first in range(0, len(probes), _MOST_AT_ONCE):
+        for first in range(0, len(probes), _SEARCHES_PER_SCAN):
             checkpoint()
-            some = probes[first : first + _MOST_AT_ONCE]
+            some = probes[first : first + _SEARCHES_PER_SCAN]
             left_out = list(map(self._left_out, some))
-            counts = [count + len(own) + _SPARE for own in left_out]
+            counts = [count + len(own) + _SPARE_ROWS for own in left_out]
             for probe, own, found in zip(some, left_out, self._shortlists(some, counts, chosen), strict=True):
                 if probe.row is None:
                     scores = self.scores(probe.vector, found, measure)
@@ -160,14 +161,14 @@ class DenseSpace(Space):
                 yield self._best(scores, found, count, own, measure)
 
     def _shortlists(self, probes: Sequence[Probe], counts: Sequence[int], rows: Array) -> list[Array]:
-        """The best rows by products in integers, which for a word's own vector are exact."""
+        """Return each probe's best rows by integer products, which for a word's own vector are exact."""
         searches = [_Search(probe.vector, count, rows) for probe, count in zip(probes, counts, strict=True)]
         self._waiting += searches
         try:
             with self._scanning:  # whoever gets here first serves all who wait with the same rows
                 while searches[-1].found is None:
                     alike = (each for each in self._waiting.copy() if each.found is None and each.shares(rows))
-                    self._scan(list(islice(alike, _MOST_AT_ONCE)), rows)
+                    self._scan(list(islice(alike, _SEARCHES_PER_SCAN)), rows)
         finally:
             for search in searches:
                 self._waiting.remove(search)

@@ -13,28 +13,29 @@ PRODUCT, MINIMUM, SHARED = range(3)
 
 @kernel
 def overlap_term(a: float, b: float, kind: int) -> float:
+    """Return what one dimension adds to an overlap of some kind."""
     return a * b if kind == PRODUCT else min(a, b) if kind == MINIMUM else (a + b) * (min(a, b) > 0)
 
 
 def cosine(overlap: Array, size: float, sizes: Array) -> Array:
-    """a.b / (|a| |b|)."""
+    """Return a.b / (|a| |b|)."""
     return np.asarray(np.maximum(np.minimum(overlap / (size * sizes), 1.0), -1.0))  # quicker than clip
 
 
 def euclidean(overlap: Array, size: float, sizes: Array) -> Array:
-    """|a - b|."""
+    """Return |a - b|."""
     squares = size**2 + sizes**2
     differences = squares - 2 * overlap
     return np.asarray(np.sqrt(differences * (differences > 1e-12 * squares)) + 0.0)  # the rest is rounding
 
 
 def jaccard(overlap: Array, size: float, sizes: Array) -> Array:
-    """sum min(a, b) / sum max(a, b) (Grefenstette 1994)."""
+    """Return sum min(a, b) / sum max(a, b) (Grefenstette 1994)."""
     return np.asarray((overlap / (size + sizes - overlap)).clip(0, 1))
 
 
 def lin(overlap: Array, size: float, sizes: Array) -> Array:
-    """The weight of shared dimensions in both vectors, as a share of all their weight (Lin 1998)."""
+    """Return the weight of shared dimensions in both vectors, as a share of all their weight (Lin 1998)."""
     return np.asarray((overlap / (size + sizes)).clip(0, 1))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.numeric.ranking import admit, best, empty_heaps
-from wordcompany.numeric.sparse_rows import RowMatrix, shared_places
+from wordcompany.numeric.sparse_rows import RowMatrix, SparseRows, shared_places
 from wordcompany.storage.stored_table import LARGEST_BYTE, ByteCounts
 
 
@@ -32,14 +32,6 @@ class Cells(NamedTuple):
     columns: Array
     weights: Array
     counts: Array
-
-
-class _Weights(NamedTuple):
-    """The weighted matrix, as compressed sparse rows."""
-
-    indptr: Array
-    indices: Array
-    data: Array
 
 
 class _Counts(NamedTuple):
@@ -96,12 +88,12 @@ def shared_by_pairs(weights: RowMatrix, counts: ByteCounts, pairs: Array, top: i
     )
     cells, cell_counts = np.empty((2, 2, most_shared + 1), np.int64)
     workspace = _Workspace(np.zeros(weights.width, np.int32), cells, cell_counts, *empty_heaps(top))
-    _compare_pairs(_Weights(*weights.arrays), _Counts(*counts.arrays), pairs, workspace, found)
+    _compare_pairs(SparseRows(*weights.arrays, weights.width), _Counts(*counts.arrays), pairs, workspace, found)
     return found
 
 
 @kernel
-def _compare_pairs(weights: _Weights, counts: _Counts, pairs: Array, workspace: _Workspace, found: Shared) -> None:
+def _compare_pairs(weights: SparseRows, counts: _Counts, pairs: Array, workspace: _Workspace, found: Shared) -> None:
     for pair in range(len(pairs)):
         size = _find_shared_cells(weights, pairs[pair, 0], pairs[pair, 1], workspace)
         found.sizes[pair] = size
@@ -112,9 +104,9 @@ def _compare_pairs(weights: _Weights, counts: _Counts, pairs: Array, workspace: 
 
 
 @kernel
-def _find_shared_cells(weights: _Weights, first_row: Integer, second_row: Integer, workspace: _Workspace) -> int:
+def _find_shared_cells(weights: SparseRows, first_row: Integer, second_row: Integer, workspace: _Workspace) -> int:
     """Note each row's cells for the columns in which neither weight is 0, and return the number of those columns."""
-    indptr, indices, data = weights
+    indptr, indices, data = weights.indptr, weights.indices, weights.data
     marks, cells = workspace.marks, workspace.cells
     second_start, second_end = indptr[second_row], indptr[second_row + 1]
     for cell in range(np.uint64(second_start), np.uint64(second_end)):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import cached_property
+lazy from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from wordcompany.spaces.base import Space
 from wordcompany.spaces.candidates import Candidates, Rows
 from wordcompany.spaces.measures import PRODUCT, overlap_term
 
+# How a large search is shared among threads. These are judgements, not tuned.
 _CELLS_PER_THREAD = 1 << 21
 _SHARES_PER_THREAD = 6  # so that a thread that is held up leaves its work to the others
 _MOST_THREADS = min(os.cpu_count() or 1, 8)  # more would only wait for memory
@@ -46,8 +48,6 @@ class SparseSpace(Space):
         threads = min(cells[-1:].sum() // _CELLS_PER_THREAD, _MOST_THREADS)
         if threads < 2:
             return _overlaps(*arrays, chosen, vector, kind)
-        from concurrent.futures import ThreadPoolExecutor  # slow to import, and no lookup needs it
-
         cuts = cells.searchsorted(np.linspace(0, cells[-1], _SHARES_PER_THREAD * threads, endpoint=False)[1:])
         with ThreadPoolExecutor(threads) as pool:
             shares = pool.map(lambda share: _overlaps(*arrays, share, vector, kind), np.split(chosen, cuts))

@@ -21,7 +21,7 @@ _CELLS_AT_ONCE = 32
 
 
 class Visit(NamedTuple):
-    """Rows to compare, each with each. The members are of one kind."""
+    """Each visitor is to be compared with each member. Either all of the members are candidates, or none is."""
 
     members: Array
     visitors: Array
@@ -38,27 +38,27 @@ class Cells:
         self._centres = self._sums(list(random.choice(members, (count, 1), replace=False)))
         for _ in range(_ROUNDS):
             sample = random.choice(members, min(count * _SAMPLED_PER_CELL, len(members)), replace=False)
-            homes = np.concatenate(list(self._each(sample, lambda closeness: closeness.argmax(axis=1))))
+            homes = np.concatenate(list(self._judge_rows(sample, lambda closeness: closeness.argmax(axis=1))))
             self._centres = unit(self._centres + self._sums(_grouped(sample, homes, count)))
-        self._nearest, self._furthest = map(np.concatenate, zip(*self._each(rows, _survey), strict=True))
+        self._nearest, self._furthest = map(np.concatenate, zip(*self._judge_rows(rows, _survey), strict=True))
         self._members = _grouped(members, self._nearest[rows.searchsorted(members), 0], count)
         self._centres = unit(self._sums(self._members))  # now each speaks for just the rows that a visit finds
 
     def first_visits(self) -> list[Visit]:
-        """Of each row to its few nearest cells."""
+        """Return the visits of each row to its few nearest cells."""
         rows = np.tile(self._rows, self._nearest.shape[1])
         return list(map(Visit, self._members, _grouped(rows, self._nearest.T.ravel(), len(self._members)), strict=True))
 
     def visits_within(self, rows: Array, cosines: Array) -> Iterator[Visit]:
-        """Of some rows to each cell whose centre reaches the row's cosine."""
+        """Yield the visits of some rows to each cell whose centre reaches the row's cosine."""
         furthest = self._furthest[self._rows.searchsorted(rows)]
         least = np.maximum(cosines[rows].clip(-1, 1) * UNIT, furthest).astype(np.int16)
 
         def invite(cells: slice) -> list[Visit]:
             closeness = products(self._vectors.coarse, rows, self._panels(cells))
-            places, own = np.divmod(np.flatnonzero(closeness >= least[:, None]), closeness.shape[1])
+            places, visited = np.divmod(np.flatnonzero(closeness >= least[:, None]), closeness.shape[1])
             members = self._members[cells]
-            return list(map(Visit, members, _grouped(rows[places], own, len(members)), strict=True))
+            return list(map(Visit, members, _grouped(rows[places], visited, len(members)), strict=True))
 
         for visits in self._job.map(invite, stretches(len(self._members), _CELLS_AT_ONCE)):
             yield from visits
@@ -70,11 +70,11 @@ class Cells:
         return np.concatenate(list(self._job.map(add_up, stretches(len(groups), _CELLS_AT_ONCE))))
 
     def _panels(self, cells: slice) -> Array:
-        """A centre that is near to everything has that taken off."""
+        """Return the panels of some centres. Each is handicapped by its closeness to the mean of all rows."""
         centres = self._centres[cells]
         return panels_of(coarsen(centres), (centres @ self._mean * UNIT).astype(np.int32))
 
-    def _each[Outcome](self, rows: Array, judge: Callable[[Array], Outcome]) -> Iterator[Outcome]:
+    def _judge_rows[Outcome](self, rows: Array, judge: Callable[[Array], Outcome]) -> Iterator[Outcome]:
         """Judge the closeness of some rows to every centre, a few rows at a time."""
         panels, count = self._panels(slice(None)), len(self._centres)
         return self._job.map(
@@ -83,7 +83,7 @@ class Cells:
 
 
 def _survey(closeness: Array) -> tuple[Array, Array]:
-    """Each row's nearest cells, in order, and the closeness of the furthest that it may visit."""
+    """Return each row's nearest cells, in order, and the closeness of the furthest that it may visit."""
     furthest = np.full(len(closeness), -UNIT, np.int16)
     if closeness.shape[1] > _MOST_VISITS:
         sample = np.sort(closeness[:, ::_SAMPLING_STEP].astype(np.int32))
@@ -96,5 +96,6 @@ def _survey(closeness: Array) -> tuple[Array, Array]:
 
 
 def _grouped(rows: Array, cells: Array, count: int) -> list[Array]:
+    """Return the rows of each of `count` cells, given each row's cell."""
     ends = np.cumsum(np.bincount(cells, minlength=count))
     return np.split(rows[np.argsort(cells.astype(np.uint16), kind="stable")], ends)[:count]
