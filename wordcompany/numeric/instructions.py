@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 lazy from llvmlite import ir
 lazy from numba.core import cgutils, types
+lazy from numba.core.types.containers import UniTuple
 lazy from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordcompany.numeric.kernel import Array, Integer, instruction, kernel, vector_kernel
@@ -161,7 +162,7 @@ def four_products(typing_context: Any, codes: Any, row: Any, queries: Any, query
         products = [emit.call(add_lanes, ir.IntType(32), builder.load(total)) for total in sums]
         return context.make_tuple(builder, signature.return_type, products)
 
-    return types.UniTuple(types.int32, 4)(codes, types.intp, queries, types.intp), generate
+    return UniTuple(types.int32, 4)(codes, types.intp, queries, types.intp), generate
 
 
 # The product of a sparse matrix and a dense one. Numba would keep a row's sums in memory, not in registers.
