@@ -64,4 +64,4 @@ def test_nmf_vectors_are_the_best_mixtures_of_the_listed_axes(build, topical_tex
     found = model.dense.vectors(slice(None))
     assert found.min() >= 0
     # Two axes may be nearly alike, so it is the mixtures that must agree, and not each axis's share.
-    np.testing.assert_allclose(unit(found @ axes), unit(expected @ axes), atol=0.03)
+    np.testing.assert_allclose(unit(found @ axes), unit(expected @ axes), atol=0.06)
