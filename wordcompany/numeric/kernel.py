@@ -71,6 +71,14 @@ def vector_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     return cast(Function, _deferred_kernel(function, fastmath={"reassoc", "contract"}))
 
 
+def borrowing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """Compile a kernel that neither makes nor returns an array, nor calls one that does.
+
+    It then need not count references to its arrays, which is slow where they come in named tuples.
+    """
+    return cast(Function, _deferred_kernel(function, _nrt=False))
+
+
 def instruction(declare: Callable[..., Any]) -> Callable[..., Any]:
     """Make machine code for kernels to call, from a function that gives its signature and its LLVM generator."""
     return Deferred(declare, lambda function: intrinsic(function))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany.numeric.instructions import prefetch
-from wordcompany.numeric.kernel import Array, Integer, kernel, vector_kernel
+from wordcompany.numeric.kernel import Array, Integer, borrowing_kernel, vector_kernel
 
 _USUAL_COSINE = 0.3  # stands in where there is no dense space. It is a judgement, not tuned
 _CACHE_LINE = 64  # bytes
@@ -18,7 +18,7 @@ class Vectors(NamedTuple):
     scales: Array
 
 
-@kernel
+@borrowing_kernel
 def fetch_vectors(vectors: Vectors, rows: Array) -> None:
     """Send for some rows' vectors all at once, since they lie far apart in memory."""
     codes, scales = vectors

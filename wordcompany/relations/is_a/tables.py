@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordcompany.numeric.kernel import Array, Integer, kernel
+from wordcompany.numeric.kernel import Array, Integer, borrowing_kernel
 from wordcompany.relations.is_a.cosines import Vectors
 
 
@@ -39,7 +39,7 @@ class Tables(NamedTuple):
     vectors: Vectors
 
 
-@kernel
+@borrowing_kernel
 def value_of_pair(table: PairTable, row: Integer, column: Integer) -> float:
     """Return a pair's number, or 0 if the table lacks the pair."""
     indptr, columns, values = table

@@ -10,7 +10,7 @@ import numpy as np
 
 from wordcompany.numeric.hash_slots import find_slot
 from wordcompany.numeric.instructions import prefetch
-from wordcompany.numeric.kernel import Array, Integer, kernel
+from wordcompany.numeric.kernel import Array, Integer, borrowing_kernel, kernel
 from wordcompany.numeric.ranking import admit
 from wordcompany.relations.is_a.cosines import Vectors, cosine_of_rows, fetch_vectors
 from wordcompany.relations.is_a.tables import PairTable, Tables
@@ -74,7 +74,7 @@ def hold_election(x: Integer, neighbours: Array, endings: Array, tables: Tables)
     return tally, Voters(likeliest, shares, kinds)
 
 
-@kernel
+@borrowing_kernel
 def head_of(heads: Array, row: Integer) -> Integer:
     """Return the row of a term's head word. A single word is its own head."""
     return heads[row] if heads[row] >= 0 else row
@@ -90,7 +90,7 @@ def leading_candidates(tally: Tally, x: Integer, count: Integer) -> tuple[Array,
     return leaders, shares
 
 
-@kernel
+@borrowing_kernel
 def place_of(tally: Tally, row: Integer) -> Integer:
     """Return the place of a row's votes. A row that is no candidate gets a place that holds none."""
     slot = find_slot(tally.slot_keys, _key_of(row))
@@ -134,7 +134,7 @@ def _say_by_likeness(vectors: Vectors, x: Integer, voter: Integer) -> float:
     return max(cosine_of_rows(vectors, x, voter), 0.0) ** 2
 
 
-@kernel
+@borrowing_kernel
 def _share_out(says: Array, doubt: float) -> None:
     """Scale the says in place so that they add up to 1, less the part that goes to the doubt."""
     whole = says.sum() + doubt
@@ -142,7 +142,7 @@ def _share_out(says: Array, doubt: float) -> None:
         says[at] /= whole
 
 
-@kernel
+@borrowing_kernel
 def _count_votes(tally: Tally, voters: Voters, support: PairTable, support_totals: Array) -> None:
     indptr, hypernyms, weights = support
     votes = tally.votes
@@ -171,7 +171,7 @@ def _empty_tally() -> Tally:
     )
 
 
-@kernel
+@borrowing_kernel
 def _enrol(tally: Tally, row: Integer) -> Integer:
     """Return a row's place, and first make it a candidate if it is none. In a full tally, its votes go to nobody."""
     rows, votes, count, slot_keys, slot_places = tally
@@ -189,7 +189,7 @@ def _key_of(row: Integer) -> np.uint64:
     return np.uint64(row + 1) * _SCRAMBLE  # never 0, which marks a free slot
 
 
-@kernel
+@borrowing_kernel
 def _clear_votes(votes: Array, place: Integer) -> None:
     for column in range(_COLUMN_COUNT):
         votes[place, column] = 0
