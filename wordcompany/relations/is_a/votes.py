@@ -44,7 +44,7 @@ class Tally(NamedTuple):
 
     rows: Array
     votes: Array
-    count: Array
+    size: Array
     """The number of candidates, as an array of one, so that kernels can change it."""
     slot_keys: Array
     slot_places: Array
@@ -84,7 +84,7 @@ def head_of(heads: Array, row: Integer) -> Integer:
 def leading_candidates(tally: Tally, x: Integer, count: Integer) -> tuple[Array, Array]:
     """Return the rows and shares of the best candidates other than X. If there are too few, some shares are 0."""
     shares, leaders, rows, votes = np.zeros(count), np.zeros(count, np.int64), tally.rows, tally.votes
-    for place in range(1, tally.count[0] + 1 if count else 0):
+    for place in range(1, tally.size[0] + 1 if count else 0):
         if votes[place, ALL_SHARES] > shares[0] and rows[place] != x:
             admit(shares, leaders, votes[place, ALL_SHARES], rows[place])
     return leaders, shares
@@ -165,7 +165,7 @@ def _empty_tally() -> Tally:
     return Tally(
         rows=np.empty(_MOST_CANDIDATES, np.int64),
         votes=np.empty((_MOST_CANDIDATES, _COLUMN_COUNT)),
-        count=np.zeros(1, np.int64),
+        size=np.zeros(1, np.int64),
         slot_keys=np.zeros(2 * _MOST_CANDIDATES, np.uint64),
         slot_places=np.empty(2 * _MOST_CANDIDATES, np.int16),
     )
@@ -174,13 +174,13 @@ def _empty_tally() -> Tally:
 @borrowing_kernel
 def _enrol(tally: Tally, row: Integer) -> Integer:
     """Return a row's place, and first make it a candidate if it is none. In a full tally, its votes go to nobody."""
-    rows, votes, count, slot_keys, slot_places = tally
+    rows, votes, size, slot_keys, slot_places = tally
     key = _key_of(row)
     slot = find_slot(slot_keys, key)
-    if not slot_keys[slot] and count[0] < _MOST_CANDIDATES - 1:
-        count[0] += 1
-        slot_keys[slot], slot_places[slot], rows[count[0]] = key, count[0], row
-        _clear_votes(votes, count[0])
+    if not slot_keys[slot] and size[0] < _MOST_CANDIDATES - 1:
+        size[0] += 1
+        slot_keys[slot], slot_places[slot], rows[size[0]] = key, size[0], row
+        _clear_votes(votes, size[0])
     return np.int64(slot_places[slot]) if slot_keys[slot] else _NOBODY
 
 
