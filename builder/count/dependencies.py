@@ -22,6 +22,7 @@ _BYTES_PER_CONTEXT = 64
 
 
 def parsed_links(part: Part, spelling: Spelling) -> Array:
+    """Return the links of a part's parse, or none if it has no parse."""
     if part.heads is None or part.relations is None:
         return np.empty((0, 4), np.int32)
     return tree_links(part.heads, part.relations, spelling.is_word[part.ids])
@@ -30,6 +31,7 @@ def parsed_links(part: Part, spelling: Spelling) -> Array:
 def count_dependencies(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, cuts: Sequence[int], settings: CountSettings, job: Job
 ) -> tuple[Table, dict[Member, Array]]:
+    """Return the table of words by dependency contexts, and the members that describe its columns."""
     if not corpus.parsed:
         raise SettingsError(
             f"--context-type {settings.context_type} needs a parsed corpus: read CoNLL-U, or add --annotate spacy:MODEL"
@@ -44,15 +46,15 @@ def count_dependencies(
         results = job.map(lambda stored: run(stored.load()), corpus.parts)
         return iter(job.progress("Counting dependencies", results, corpus.parts))
 
-    keys, frequencies, names = _choose(_survey(each_part(_tally), job), lexicon, settings)
+    keys, frequencies, names = _choose_columns(_survey(each_part(_tally), job), lexicon, settings)
     in_order = keys.argsort()
     known, columns = np.append(keys[in_order], -1), np.append(in_order, -1)
 
     def pairs(part: Part, contexts: Contexts) -> Array:
         places = known[:-1].searchsorted(contexts.keys)
-        own_columns = np.where(known[places] == contexts.keys, columns[places], -1)
-        numbers, rows = contexts._replace(keys=own_columns).with_terms(part.terms, len(part.ids))
-        return pair_keys(rows, own_columns[numbers])
+        context_columns = np.where(known[places] == contexts.keys, columns[places], -1)
+        numbers, rows = contexts._replace(keys=context_columns).with_terms(part.terms, len(part.ids))
+        return pair_keys(rows, context_columns[numbers])
 
     rows = dict(zip(lexicon.words, lexicon.rows.tolist(), strict=True))
     return count_pairs(each_part(pairs), cuts, len(keys), job), {
@@ -64,28 +66,29 @@ def count_dependencies(
 
 
 def _tally(_: Part, contexts: Contexts) -> Array:
+    """Return two rows: the distinct keys of some contexts, and how often each occurs."""
     return np.stack(np.unique(contexts.keys[(contexts.rows >= 0) & (contexts.keys >= 0)], return_counts=True))
 
 
 def _survey(of_parts: Iterable[Array], job: Job) -> Array:
-    """Every distinct key, over how often it occurs."""
+    """Return the sum of the parts' tallies. They are merged as they come, so that few are held at once."""
     tallies = [np.empty((2, 0), np.int64)]
     for tally in of_parts:
         tallies.append(tally)
         if sum(waiting.shape[1] for waiting in tallies[1:]) > tallies[0].shape[1] // 2:
-            tallies = [_added(tallies)]
+            tallies = [_sum_tallies(tallies)]
             job.require(tallies[0].shape[1] * _BYTES_PER_CONTEXT, f"{tallies[0].shape[1]:,} distinct contexts")
-    return _added(tallies)
+    return _sum_tallies(tallies)
 
 
-def _added(tallies: list[Array]) -> Array:
+def _sum_tallies(tallies: list[Array]) -> Array:
     keys, counts = np.concatenate(tallies, axis=1)
     distinct, numbers = np.unique(keys, return_inverse=True)
     return np.stack([distinct, np.bincount(numbers, counts).astype(np.int64)])
 
 
-def _choose(survey: Array, lexicon: Lexicon, settings: CountSettings) -> tuple[Array, Array, list[str]]:
-    """The key, frequency and name of each column."""
+def _choose_columns(survey: Array, lexicon: Lexicon, settings: CountSettings) -> tuple[Array, Array, list[str]]:
+    """Return the key, frequency and name of each context that gets a column, the commonest first."""
     keys, frequencies = survey
     most = None if settings.contexts == "all" else settings.contexts
     floor = np.sort(frequencies)[-most] if most and most < len(keys) else 0

@@ -1,4 +1,4 @@
-"""Everything that is taken from the corpus. A stored model holds the same, so it can stand in for one."""
+"""Holds everything that is taken from the corpus. A stored model holds the same, so it can stand in for one."""
 
 from dataclasses import dataclass
 
@@ -22,6 +22,7 @@ class Findings:
 
     @classmethod
     def from_model(cls, file: ModelFile) -> Findings:
+        """Return the findings that a stored model holds, to build from them again without the corpus."""
         counts = file.stored_table()
         file.array(CONTEXT_FREQUENCIES)  # which no query reads, and so none has checked
         cuts = cut_rows(np.diff(counts.indptr) + 100)

@@ -20,10 +20,10 @@ from wordcompany.storage.members.sketch import FROM_PARSE, LINK_TOTALS, LINKS, O
 from wordcompany.text.string_table import pack_strings
 from wordcompany.text.word_classes import WordClass, among
 
-_MOST_PREPOSITIONS = 100
+_MOST_PREPOSITIONS = 100  # a judgement, not tuned
 _BYTES_PER_TOTAL = 12
 # A large corpus drops what no answer would show: partners met once where a relation has many, and those with so small
-# a share that their logDice is under 3.
+# a share that their logDice is under 3. The first two figures are judgements, not tuned.
 _LARGE_CORPUS = 1_000_000
 _FEW_LINKS = 15
 _LEAST_SHARE = 1 / 5_000
@@ -32,6 +32,7 @@ _LEAST_SHARE = 1 / 5_000
 def count_sketches(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, cuts: Sequence[int], settings: CountSettings, job: Job
 ) -> tuple[dict[TableMembers, Table], dict[Member, Array]]:
+    """Return the table of links and the members that go with it, or nothing if the corpus gives no links."""
     if not corpus.parsed and not (spelling.has_classes and settings.language in GRAMMARS):
         return {}, {}
     roles = None if corpus.parsed else roles_of(corpus.types, spelling.classes, settings.language)
@@ -67,7 +68,7 @@ def count_sketches(
 
 
 def _prepositions(corpus: Corpus, spelling: Spelling, partner_of_type: Array, partners: int) -> Array:
-    """The partner numbers of the commonest. A parse may also hang a noun on a particle, as on 's."""
+    """Return the partner numbers of the commonest prepositions. A parse may also hang a noun on a particle ('s)."""
     fitting = among(spelling.classes, WordClass.ADP, WordClass.SCONJ, WordClass.PART) & (partner_of_type >= 0)
     uses = np.bincount(partner_of_type[fitting], corpus.frequencies[fitting], partners)
     most = min(_MOST_PREPOSITIONS, (2**31 // partners - len(RELATIONS)) // 2, np.count_nonzero(uses))
@@ -78,7 +79,7 @@ def _prepositions(corpus: Corpus, spelling: Spelling, partner_of_type: Array, pa
 def _total_and_prune(
     indptr: Array, columns: Array, counts: Array, starts: Array, is_large: bool, totals: Array
 ) -> tuple[Array, Array, Array]:
-    """Fill in each row's totals, and give the cells that are kept."""
+    """Fill in each row's totals by relation, and return the cells that are kept."""
     kept_indptr, kept_columns, kept_counts = np.zeros_like(indptr), np.empty_like(columns), np.empty_like(counts)
     kept = 0
     for row in range(len(indptr) - 1):

@@ -1,4 +1,4 @@
-"""From text to counts: the stages that need the corpus, in order."""
+"""Runs, in order, the stages that turn a corpus into counts."""
 
 import os
 from collections.abc import Sequence
@@ -31,12 +31,14 @@ from wordcompany.storage.members.words import IS_TERM
 from wordcompany.storage.model_file import CorpusStatistics
 from wordcompany.text.string_table import pack_strings
 
+# These three are judgements, not tuned.
 _NAMED_INPUTS = 20
 _NEAR_CONTEXTS = 800
 _ROW_COST = 100  # so that a block of rare words has few enough rows for its dense vectors to be small
 
 
 def count_corpus(sources: Sequence[Source], settings: Settings, job: Job) -> Findings:
+    """Read the sources, and return everything that a model takes from their text."""
     patterns = load_patterns(settings, job)
     corpus, spelling, lexicon, members = find_words(read_chunks(sources, settings, job), settings, job)
     cuts = _cuts(lexicon, settings)
@@ -69,12 +71,12 @@ def count_corpus(sources: Sequence[Source], settings: Settings, job: Job) -> Fin
 
 
 def public_name(location: str) -> str:
-    """A model may be shared, so it names no folder, and no key in a URL."""
+    """Return an input's name without its folder or a URL's query, since a model may be shared."""
     return os.path.basename(location.partition("?")[0]).encode(errors="replace").decode()
 
 
 def _cuts(lexicon: Lexicon, settings: Settings) -> list[int]:
-    """A row costs the cells that it may fill, and a little for each time it occurs."""
+    """Return where to cut the rows into blocks. A row costs the cells that it may fill, and a little for each use."""
     frequencies = lexicon.row_frequencies
     width = len(lexicon.words) if settings.contexts == "all" else min(settings.contexts, len(lexicon.words))
     return cut_rows(np.minimum(frequencies * 2 * settings.window, width) + frequencies // 2 + _ROW_COST)
@@ -83,6 +85,7 @@ def _cuts(lexicon: Lexicon, settings: Settings) -> list[int]:
 def _count_window_contexts(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, cuts: Sequence[int], settings: Settings, job: Job
 ) -> tuple[Table, dict[Member, Array]]:
+    """Return the table of words by the words in their windows, and the members that describe its columns."""
     contexts = np.flatnonzero(~lexicon.is_stop)[: None if settings.contexts == "all" else settings.contexts]
     if not len(contexts):
         raise InputError("no context is left: every frequent word is a stop word; check --stopwords and --min-count")
@@ -99,7 +102,7 @@ def _count_window_contexts(
 
 
 def _count_near_contexts(corpus: Corpus, lexicon: Lexicon, cuts: Sequence[int], settings: Settings, job: Job) -> Table:
-    """The words at each of the nearest positions, stop words too. They tell the dense space about grammar."""
+    """Count the words at each of the nearest positions, stop words too. They tell the dense space about grammar."""
     contexts = np.flatnonzero(lexicon.rows >= 0)[:_NEAR_CONTEXTS]
     nothing = np.zeros(len(corpus.frequencies), np.bool_)
     window = Window.over(lexicon, contexts, nothing, settings.boundary, NEAR_WINDOW, marked=True)

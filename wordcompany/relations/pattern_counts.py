@@ -1,4 +1,4 @@
-"""How often each lexical pattern joined each pair of words."""
+"""Reads how often each lexical pattern joined each pair of words."""
 
 from bisect import bisect_left
 from functools import cached_property
@@ -22,7 +22,7 @@ class Match(Result):
 
 
 class PatternCounts:
-    """One table of a model. A model built without it gets an empty one."""
+    """The is-a or the coordination table of a model. It is empty if the model was built without it."""
 
     def __init__(self, file: ModelFile, stored: PatternMembers, words: list[str]) -> None:
         self.present, self._words = stored in file, words
@@ -36,16 +36,16 @@ class PatternCounts:
 
     @cached_property
     def pairs(self) -> SparseRows:
-        """The matches of all patterns together."""
+        """Return the matches of all patterns together, for each pair of words."""
         return self.table.merge_columns(len(self.patterns))
 
     @cached_property
     def as_x(self) -> Array:
-        """How often each word stands in the X slot."""
+        """Return how often each word stands in the X slot."""
         return self.table.sums()
 
     def matches(self, x: int, y: int) -> list[Match]:
-        """The commonest first."""
+        """Return how often each pattern joined two rows, the commonest pattern first."""
         indptr, columns, counts = self._views
         first, end = y * len(self.patterns), indptr[x + 1]
         cell, found = bisect_left(columns, first, indptr[x], end), []
@@ -57,7 +57,7 @@ class PatternCounts:
 
     @cached_property
     def _views(self) -> list[memoryview]:
-        """Single cells are read several times faster through these than through NumPy."""
+        """Return views of the table's arrays, which read single cells several times faster than NumPy does."""
         return [array.data for array in self.table.arrays]
 
 

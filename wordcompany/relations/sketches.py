@@ -1,4 +1,4 @@
-"""The table behind word sketches: how links become its cells, and how its cells are scored.
+"""Describes the table behind word sketches: how links become its cells, and how its cells are scored.
 
 A partner is any word of the corpus: the rows come first, and then the words that have none. A column is
 slot * partners + partner, where each plain relation has one slot, and the two others one for each preposition.
@@ -26,7 +26,7 @@ RELATIONS = (
     *("modifiers", "modifies", "objects", "object of", "subjects", "subject of", "and/or", "and/or"),
     *("other dependents", "depends on", "with a preposition", "after a preposition"),
 )
-"""By 2 * link + side, where side 0 is the head's. Both sides of and/or count as the first."""
+"""A relation's number is 2 * link + side, where side 0 is the head's. Both sides of and/or count as the first."""
 AND_OR, WITH_PREPOSITION, AFTER_PREPOSITION = 2 * CONJUNCT, 2 * PREPOSITIONAL, 2 * PREPOSITIONAL + 1
 
 
@@ -41,17 +41,19 @@ class Group(NamedTuple):
 
 
 def log_dice(counts: Array, total: float, partner_totals: Array) -> Array:
-    """14 + log2(2 f(w, R, p) / (f(w, R, *) + f(*, R, p))), after Rychlý 2008."""
+    """Return logDice, 14 + log2(2 f(w, R, p) / (f(w, R, *) + f(*, R, p))), after Rychlý 2008."""
     return np.asarray(14 + np.log2(2.0 * counts.clip(1) / (partner_totals + float(total) + 1e-9)))
 
 
 def partner_numbers(rows_of_words: Array, row_count: int) -> Array:
-    """Of each word of the corpus, from its row or -1. A last entry gives -1 for the word -1."""
+    """Return each word's partner number, from its row or -1. A last entry gives -1 for the word -1."""
     others = row_count + np.cumsum(rows_of_words < 0) - 1
     return np.append(np.where(rows_of_words < 0, others, rows_of_words), -1).astype(np.int32)
 
 
 class Columns:
+    """The numbering of the table's columns."""
+
     def __init__(self, prepositions: Array, partners: int) -> None:
         self.prepositions, self.partners = prepositions, partners
         self.starts = partners * np.append(
@@ -60,7 +62,7 @@ class Columns:
         """The first column of each of RELATIONS, and then the number of columns."""
 
     def contexts(self, links: Array, words: Array) -> Contexts:
-        """Both sides of each link, with columns as keys. `words` has the partner number of each token, or -1."""
+        """Return both sides of each link, with columns as keys. `words` has each token's partner number, or -1."""
         return Contexts(*_both_sides(links, words, self._slot_of_word, len(self.prepositions)))
 
     @cached_property
@@ -72,6 +74,7 @@ class Columns:
 
 @kernel
 def _both_sides(links: Array, words: Array, slot_of_word: Array, prepositions: int) -> Array:
+    """Return the four arrays of `Contexts`, with one entry for each side of each link."""
     contexts = np.empty((4, 2 * len(links)), np.int32)
     for link in range(len(links)):
         relation, via = links[link, 0], links[link, 3]
@@ -102,20 +105,21 @@ class SketchTable:
         self._totals = file.unread(LINK_TOTALS, (partners, len(RELATIONS)))
 
     def groups(self, row: int) -> Iterator[Group]:
+        """Yield a row's partners, one relation at a time."""
         columns, counts = self._table.row(row)
         starts = columns.searchsorted(self.columns.starts).tolist()
         totals = self._totals[row].tolist()
         for number in self._relation_order:
             relation, total = RELATIONS[number], totals[number]
-            own = slice(starts[number], starts[number + 1])
-            if own.start < own.stop:
+            cells = slice(starts[number], starts[number + 1])
+            if cells.start < cells.stop:
                 mirror = number if number == AND_OR else number ^ 1
-                partner_totals = self._totals[columns[own].astype(np.int64) % self.columns.partners, mirror]
-                weights = log_dice(counts[own], total, np.maximum(partner_totals, counts[own]))
-                yield Group(relation, total, columns[own], counts[own], weights)
+                partner_totals = self._totals[columns[cells].astype(np.int64) % self.columns.partners, mirror]
+                weights = log_dice(counts[cells], total, np.maximum(partner_totals, counts[cells]))
+                yield Group(relation, total, columns[cells], counts[cells], weights)
 
     def name(self, column: int) -> str:
-        """The partner, with its preposition on the side where the word stands: of+gold for pot, and pot+of for gold."""
+        """Return a column's partner with any preposition, as in of+gold for pot, and pot+of for gold."""
         slot, partner = divmod(column, self.columns.partners)
         if slot < WITH_PREPOSITION:
             return self._partner_name(partner)

@@ -1,4 +1,4 @@
-"""Word classes, whether they come from the input's tags, from spaCy or from our own tagger."""
+"""These word classes are used whether they come from the input's tags, from spaCy or from our own tagger."""
 
 from enum import IntEnum
 
@@ -43,11 +43,11 @@ PARTS_OF_SPEECH = {
     "x": (WordClass.DET, WordClass.PRON, WordClass.NUM, WordClass.PART, WordClass.INTJ, WordClass.X),
 }
 """The letters that end a tagged word, as in fly_n."""
-LETTERS = [next((letter for letter, own in PARTS_OF_SPEECH.items() if each in own), "x") for each in WordClass]
+LETTERS = [next((letter for letter, group in PARTS_OF_SPEECH.items() if each in group), "x") for each in WordClass]
 
 
 def among(classes: Array, *wanted: WordClass) -> Array:
-    """Which of some classes are any of those wanted."""
+    """Return which of some classes are any of those wanted."""
     is_wanted = np.zeros(len(WordClass), np.bool_)
     is_wanted[list(wanted)] = True
     return np.asarray(is_wanted[classes])

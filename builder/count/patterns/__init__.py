@@ -1,1 +1,1 @@
-"""Wordings that say that X is a Y, or that two words are coordinated."""
+"""Finds the wordings that say that X is a Y, or that two words are coordinated."""

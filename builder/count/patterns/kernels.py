@@ -1,4 +1,4 @@
-"""The hot loop of pattern matching: find a pattern's words, then read the slots on both sides."""
+"""This is the hot loop of pattern matching: it finds a pattern's words, and then reads the slots on both sides."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from wordcompany.builder.count.patterns import roles as trait
 from wordcompany.builder.count.patterns import slots
-from wordcompany.builder.count.patterns.slots import before, read_left, read_left_list, read_right
+from wordcompany.builder.count.patterns.slots import place_before, read_left, read_left_list, read_right
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.text import noun_phrases as role
 
@@ -15,7 +15,7 @@ IS_COORDINATION, NUMBER, OPENER, LEFT_IS_BROADER, IS_LIST, WANTS_NAME, NEXT_RULE
 # The columns of an is-a match: its rule, where its middle words stand, and then the columns of each slot.
 RULE, START, END, X = range(4)
 Y = X + slots.WIDTH
-_MOST_BROADER = 4  # "a singer, actor and poet"
+_MOST_BROADER = 4  # as in "a singer, actor and poet"; a judgement, not tuned
 _MOST_AT_ONCE = slots.LONGEST_LIST * _MOST_BROADER
 _ENDS_SLOT = trait.CONTENT | role.NOMINAL | trait.CLOSING | trait.QUOTE | role.COMMA
 
@@ -76,7 +76,7 @@ def _match(ids: Array, roles: Array, patterns: CompiledPatterns, workspace: _Wor
         while rule >= 0 and rules[rule, OPENER]:
             first = last = start - 2
             if not rules[rule, IS_COORDINATION] and read_left_list(roles, start - 1, head_first, left):
-                first, last = before(roles, left[0, slots.FIRST]), left[0, slots.HEAD] - 1
+                first, last = place_before(roles, left[0, slots.FIRST]), left[0, slots.HEAD] - 1
             while last > max(first, 0) and literals[ids[last]] != rules[rule, OPENER]:
                 last -= 1
             if last >= 0 and literals[ids[last]] == rules[rule, OPENER]:
@@ -109,35 +109,37 @@ def _add_matches(
     left_is_broader, is_list = rules[rule, LEFT_IS_BROADER] > 0, rules[rule, IS_LIST] > 0
     last = start if roles[start] & trait.CLOSING else start - 1  # "X )? is a Y" means what stands before the brackets
     if start == end:  # "the composer Haydn" hangs on nothing
-        lefts = min(read_left_list(roles, last, head_first, left), 1)
+        left_count = min(read_left_list(roles, last, head_first, left), 1)
     elif is_list and not left_is_broader:
-        lefts = read_left_list(roles, last, head_first, left)
+        left_count = read_left_list(roles, last, head_first, left)
     else:
-        lefts = read_left(roles, last, head_first, left_is_broader, left)
-    if not lefts:
+        left_count = read_left(roles, last, head_first, left_is_broader, left)
+    if not left_count:
         return matched
     if left_is_broader:
-        rights = read_right(roles, end, head_first, not left_is_broader, slots.LONGEST_LIST if is_list else 1, right)
-        xs, x_count, ys, y_count = right, rights, left, lefts
+        right_count = read_right(
+            roles, end, head_first, not left_is_broader, slots.LONGEST_LIST if is_list else 1, right
+        )
+        x_slot, x_count, y_slot, y_count = right, right_count, left, left_count
     else:
         most = _MOST_BROADER if roles[last + 1] & role.VERB_OR_AUXILIARY else 1
-        rights = read_right(roles, end, head_first, not left_is_broader, most, right)
-        xs, x_count, ys, y_count = left, lefts, right, rights
-    xs[0, slots.CUES] |= slots.ALONE * (x_count == 1)
+        right_count = read_right(roles, end, head_first, not left_is_broader, most, right)
+        x_slot, x_count, y_slot, y_count = left, left_count, right, right_count
+    x_slot[0, slots.CUES] |= slots.ALONE * (x_count == 1)
     # In "a type of head and neck cancer", both words modify the last. Of people, it is "a poet and film actor".
     shares_head = (
         not left_is_broader
         and y_count > 1
-        and not xs[0, slots.CUES] & slots.NAME
-        and ys[0, slots.FIRST] == ys[0, slots.HEAD] == ys[1, slots.FIRST] - 2
-        and roles[ys[1, slots.HEAD] - 1] & role.NOMINAL > 0
+        and not x_slot[0, slots.CUES] & slots.NAME
+        and y_slot[0, slots.FIRST] == y_slot[0, slots.HEAD] == y_slot[1, slots.FIRST] - 2
+        and roles[y_slot[1, slots.HEAD] - 1] & role.NOMINAL > 0
     )
     for x in range(x_count):
-        if rules[rule, WANTS_NAME] and not xs[x, slots.CUES] & slots.NAME:
+        if rules[rule, WANTS_NAME] and not x_slot[x, slots.CUES] & slots.NAME:
             continue
         for y in range(1 if shares_head else 0, y_count):
             matches[matched, RULE], matches[matched, START], matches[matched, END] = rule, start, end
             for column in range(slots.WIDTH):
-                matches[matched, X + column], matches[matched, Y + column] = xs[x, column], ys[y, column]
+                matches[matched, X + column], matches[matched, Y + column] = x_slot[x, column], y_slot[y, column]
             matched += 1
     return matched

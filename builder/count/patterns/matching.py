@@ -20,14 +20,14 @@ from wordcompany.storage.members.patterns import COORDINATION, IS_A, SUPPORT_STE
 from wordcompany.text import noun_phrases as role
 from wordcompany.text.tokeniser import FILE, SENTENCE
 
-_LEAST_RELIABLE = 0.02  # a match that is right less often than this is no evidence
+_LEAST_RELIABLE = 0.02  # a match that is right less often than this is no evidence; a judgement, not tuned
 
 
 class Readings(NamedTuple):
     """The is-a matches of a part, before they are weighed. Each array has one entry a match."""
 
     places: Array
-    """Of X's head."""
+    """The place of X's head among the tokens of the part."""
     y_places: Array
     x_rows: Array
     y_rows: Array
@@ -38,10 +38,10 @@ class Readings(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """What one part holds. The first seven arrays have one entry for each is-a match that `evidence` counts."""
+    """The matches of one part. The first seven arrays have an entry for each is-a match that counts as evidence."""
 
     places: Array
-    """Of X's head."""
+    """The place of X's head among the tokens of the part."""
     y_places: Array
     x_rows: Array
     y_rows: Array
@@ -49,7 +49,7 @@ class Matches(NamedTuple):
     weights: Array
     """How often such a match is right, in SUPPORT_STEPS."""
     sentences: Array
-    """Places in `sentence_hashes`."""
+    """The place of each match's sentence in `sentence_hashes`."""
     sentence_hashes: Array
     coordinations: Array
     """Rows of (row, other row, pattern, place, other place)."""
@@ -57,7 +57,7 @@ class Matches(NamedTuple):
 
 @dataclass(frozen=True)
 class Matcher:
-    """All that matching needs, as plain arrays that can travel to a cluster."""
+    """Matches the patterns in one part at a time. It holds only plain arrays, so it can travel to a cluster."""
 
     roles: Array
     literals: Array
@@ -67,11 +67,12 @@ class Matcher:
     trie: Array
     rules: Array
     reliabilities: Array
-    """Of each is-a pattern."""
+    """How often a plain match of each is-a pattern is right."""
     head_first: bool
 
     @classmethod
     def of(cls, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, patterns: Patterns) -> Matcher:
+        """Prepare to match some patterns in a corpus."""
         numbers, trie, rules = _compile(patterns)
         roles, literals = find_roles(corpus, spelling, patterns), number_types(spelling, numbers)
         reliabilities = np.array([pattern.reliability for pattern in patterns.of(IS_A)])
@@ -84,6 +85,7 @@ class Matcher:
         return cls(roles, literals, rows, broader_rows, trie, rules, reliabilities, patterns.head_first)
 
     def __call__(self, task: tuple[Part, int]) -> Matches:
+        """Return the weighed matches of a part, given with the boundary before it."""
         found, sentence_hashes, coordinations = self.read(*task)
         numbers = self.rules[found.rules, kernels.NUMBER]
         x_is_left = self.rules[found.rules, kernels.LEFT_IS_BROADER] == 0
@@ -102,7 +104,7 @@ class Matcher:
         return Matches._make([*(column[kept] for column in columns), sentence_hashes, coordinations])
 
     def read(self, part: Part, opening: int) -> tuple[Readings, Array, Array]:
-        """A part's is-a matches, the hashes of their sentences, and its coordinations."""
+        """Return a part's is-a matches, the hashes of their sentences, and its coordinations."""
         roles = np.full(len(part.ids) + 2, self.roles[min(opening, SENTENCE)], np.int64)
         self.roles.take(part.ids, out=roles[:-2], mode="clip")
         patterns = kernels.CompiledPatterns(self.literals, self.trie, self.rules, self.head_first)
@@ -118,10 +120,10 @@ class Matcher:
         is_circular = (self.rows[x_heads] == self.rows[y_heads])[x_matches[xs]] & (x_cues[xs] & slots.TERM == 0)
         kept = (x_rows[xs] != y_rows[ys]) & ~is_circular
         xs, ys = xs[kept], ys[kept]
-        own = x_matches[xs]
-        rules = matches[own, kernels.RULE]
-        places = x[own, slots.HEAD], y[own, slots.HEAD]
-        found = Readings(*places, x_rows[xs], y_rows[ys], rules, x_cues[xs], y_cues[ys], sentences[own])
+        pair_matches = x_matches[xs]
+        rules = matches[pair_matches, kernels.RULE]
+        places = x[pair_matches, slots.HEAD], y[pair_matches, slots.HEAD]
+        found = Readings(*places, x_rows[xs], y_rows[ys], rules, x_cues[xs], y_cues[ys], sentences[pair_matches])
         return found, hashes, self._coordinations(part, joined)
 
     def _hash_sentences(self, part: Part, places: Array) -> tuple[Array, Array]:
@@ -132,7 +134,7 @@ class Matcher:
         return hash_spans(part.ids, as_written, spans[holders]), numbers.astype(np.int32)
 
     def _coordinations(self, part: Part, joined: Array) -> Array:
-        """The two words beside a conjunction; and once more with the longest terms there, if there are any."""
+        """Return the rows of the two words beside each conjunction, and again those of the longest terms there."""
         lefts, rights, patterns = joined.T
         words = np.column_stack([self.rows[part.ids[lefts]], self.rows[part.ids[rights]], patterns, lefts, rights])
         starts, ends, _, rows = part.terms.T
@@ -147,7 +149,7 @@ class Matcher:
 
 
 def parts_in_turn(corpus: Corpus) -> Iterator[tuple[Part, int]]:
-    """Each part with the boundary before it, so that no weight depends on where the corpus was cut."""
+    """Yield each part with the boundary before it, so that no weight depends on where the corpus was cut."""
     opening = FILE
     for stored in corpus.parts:
         part = stored.load()
@@ -156,7 +158,7 @@ def parts_in_turn(corpus: Corpus) -> Iterator[tuple[Part, int]]:
 
 
 def _fillers(head_rows: Array, terms: Array, slot: Array, matches: Array) -> tuple[Array, Array, Array]:
-    """The match, row and cues of each phrase's head, and of each term that holds it, in order of match."""
+    """Return the match, row and cues of each phrase's head, and of each term that holds it, in order of match."""
     first, head, end, cues = slot.T
     term_starts, term_ends, term_heads, term_rows = terms.T
     term_heads = term_heads.copy()
@@ -165,20 +167,22 @@ def _fillers(head_rows: Array, terms: Array, slot: Array, matches: Array) -> tup
     is_clear = (term_ends[term] <= matches[holder, kernels.START]) | (term_starts[term] >= matches[holder, kernels.END])
     holder, term = holder[holds_head & is_clear], term[holds_head & is_clear]
 
-    own = np.append(np.arange(len(slot)), holder)
+    match_numbers = np.append(np.arange(len(slot)), holder)
     rows = np.append(head_rows, term_rows[term])
     starts, ends = np.append(head, term_starts[term]), np.append(head + 1, term_ends[term])
     cues = np.append(cues, cues[holder] | slots.TERM)
-    cues[ends > end[own]] &= ~(slots.BEFORE_OF | slots.BEFORE_PREPOSITION)  # "law of gravity" takes its "of" in
-    is_part = (starts > first[own]) | (ends < end[own])
+    cues[ends > end[match_numbers]] &= ~(
+        slots.BEFORE_OF | slots.BEFORE_PREPOSITION
+    )  # "law of gravity" takes its "of" in
+    is_part = (starts > first[match_numbers]) | (ends < end[match_numbers])
     cues |= is_part * np.where(cues & slots.NAME, slots.PART_OF_NAME, slots.PART)
-    order = np.argsort(own, kind="stable")
+    order = np.argsort(match_numbers, kind="stable")
     order = order[rows[order] >= 0]
-    return own[order], rows[order], cues[order]
+    return match_numbers[order], rows[order], cues[order]
 
 
 def _compile(patterns: Patterns) -> tuple[dict[str, int], Array, Array]:
-    """The number of each word that the patterns name, a trie of their middles, and the rules at its states."""
+    """Return the number of each word that the patterns name, a trie of their middles, and the rules at its states."""
     numbers: dict[str, int] = {}
     edges: dict[tuple[int, int], int] = {}
     first_rules: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""Pattern files: which wordings say that X is a Y, or that two words are coordinated."""
+"""Reads pattern files, which list the wordings that say that X is a Y, or that two words are coordinated."""
 
 import math
 import re
@@ -23,7 +23,7 @@ TABLES = {"is-a": IS_A, "coordination": COORDINATION}
 WORD_CLASSES = ("determiners", "fillers", "conjunctions", "of", "possessives", "kinds", "empty", "plurals")
 _FILES = Path(__file__).parents[2] / "pattern_files"
 _SLOTS = (NARROWER, NARROWER_LIST, NAME, BROADER)
-_USUAL_RELIABILITY = 0.25
+_USUAL_RELIABILITY = 0.25  # a judgement: it is near the middle of the figures fitted for English
 _SPACED_ABBREVIATION = re.compile(r"(?<!\S)\w \.( \w \.)+")
 
 
@@ -49,7 +49,7 @@ class Patterns:
 
     @property
     def plurals(self) -> dict[str, str]:
-        """Those that the lemmatiser leaves as they are, each with its singular."""
+        """Return the plurals that the lemmatiser leaves as they are, each with its singular."""
         return {entry.partition("/")[0]: entry.rpartition("/")[2] for entry in self.classes.get("plurals", [])}
 
     def of(self, table: PatternMembers) -> list[Pattern]:
@@ -60,6 +60,7 @@ class Patterns:
 
 
 def load_patterns(settings: CountSettings, job: Job) -> Patterns | None:
+    """Return the user's patterns or the language's own, or None if the build uses none."""
     if not settings.patterns:
         return None
     path = Path(settings.pattern_file or _FILES / f"{settings.language}.txt")
@@ -89,6 +90,7 @@ def _as_tokenised(pattern: Pattern, settings: CountSettings) -> Pattern:
 
 
 def _read_line(line: str, found: Patterns) -> None:
+    """Add one line of a pattern file to `found`, or raise ValueError with what is wrong with it."""
     if not line or line.startswith("#"):
         return
     key, _, value = (piece.strip() for piece in line.partition(":"))
@@ -131,5 +133,6 @@ def _pattern(table: PatternMembers, items: list[str], reliability: float) -> Pat
 
 
 def _choices(item: str) -> list[str]:
+    """Return the words that an item such as "a|an?" allows. The empty string stands for leaving it out."""
     optional = item.endswith("?") and len(item) > 1
     return normalise(item[:-1] if optional else item, fold_case=True).split("|") + [""] * optional

@@ -1,4 +1,4 @@
-"""How often a kind of match is right: its pattern's own figure, moved by where its two phrases stand."""
+"""Estimates how often a match is right: its pattern's own figure, moved by where its two phrases stand."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ CUES = {name: Worth(**worths) for name, worths in load_weights(WEIGHTS_FILE, "cu
 
 
 def weigh(pattern_reliabilities: Array, x_cues: Array, y_cues: Array, x_is_left: Array) -> Array:
-    """The probability that each match is right."""
+    """Return the probability that each match is right. Y stands on the other side of the pattern from X."""
     odds = np.log(pattern_reliabilities / (1 - pattern_reliabilities))
     for name, worth in CUES.items():
         cue = getattr(slots, name)

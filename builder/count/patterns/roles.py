@@ -1,4 +1,4 @@
-"""What each type can do in a pattern's slot, as bits. They come from word classes, or are guessed without them."""
+"""Gives each type its roles in a pattern's slot, from its word class or, without one, from a guess."""
 
 from collections.abc import Iterable
 
@@ -51,11 +51,13 @@ _CAPITALISE_NOUNS = ("de", "lb")
 _BY_LIST_OF_NOUNS = {"kinds": KIND, "empty": EMPTY}
 # With no tagger, a word is taken for a noun if this share of its uses end a phrase after a determiner. Rare words
 # all are. It only chooses among the words of a phrase, so "diabetes" alone still fills a slot.
+# Both figures are judgements, not tuned.
 _PHRASE_ENDING_SHARE = 0.015
 _BENEFIT_OF_DOUBT = 3
 
 
 def find_roles(corpus: Corpus, spelling: Spelling, patterns: Patterns) -> Array:
+    """Return the roles and traits of each type, as bits."""
     roles = np.zeros(len(spelling.forms), np.int64)
     for role, marks in _BY_MARK.items():
         roles[spelt(spelling, marks)] |= role
@@ -83,7 +85,7 @@ def find_roles(corpus: Corpus, spelling: Spelling, patterns: Patterns) -> Array:
 
 
 def number_types(spelling: Spelling, numbers: dict[str, int]) -> Array:
-    """For each type, the number of its form, or 0. Capitals are listed too, for builds that keep case."""
+    """Return the number of each type's form, or 0. Capitalised forms count too, for builds that keep case."""
     numbers = {word.capitalize(): number for word, number in numbers.items()} | numbers
     forms = spelling.strings.add_strings(numbers)
     by_form = np.zeros(spelling.strings.size, np.uint16)
@@ -92,10 +94,12 @@ def number_types(spelling: Spelling, numbers: dict[str, int]) -> Array:
 
 
 def spelt(spelling: Spelling, words: Iterable[str]) -> Array:
+    """Return which types spell any of some words."""
     return number_types(spelling, dict.fromkeys(words, 1)) > 0
 
 
 def _guess_classes(corpus: Corpus, spelling: Spelling, roles: Array) -> Array:
+    """Return NOUN or ADJECTIVE for each content word, by how often it ends a phrase, and 0 for other types."""
     is_noun: Array = np.ones(len(roles), np.bool_)
     if (roles & DETERMINER).any():
         ends = np.zeros(len(roles), np.int64)

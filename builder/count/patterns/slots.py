@@ -1,4 +1,4 @@
-"""Kernels that read the noun phrases on either side of a pattern's words.
+"""These kernels read the noun phrases on either side of a pattern's words. text/noun_phrases.py has the roles.
 
 They see only the role of each token. The last role is a boundary, which also stands before the first, as index -1.
 A phrase is its first word, its head (-1 if there is none) and its end. Determiners are no part of it.
@@ -11,50 +11,55 @@ from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.text import noun_phrases as role
 
 # Cues: what is seen of a phrase's place in its sentence, as bits. reliability.py says what each is worth.
-OPENS = 1 << 0  # its sentence
-OPENS_TEXT = 1 << 1  # or its paragraph, as a definition does
-HANGS = 1 << 2  # on a preposition
-FAR = 1 << 3  # from the pattern's words, since the nearest phrase hangs on it
-RIVALLED = 1 << 4  # and that one would do as well
+OPENS = 1 << 0  # it opens its sentence
+OPENS_TEXT = 1 << 1  # it opens its paragraph, as a definition does
+HANGS = 1 << 2  # it follows a preposition
+FAR = 1 << 3  # it is not next to the pattern's words, since the nearest phrase hangs on it
+RIVALLED = 1 << 4  # it is FAR, and the nearest phrase would do as well
 SINGULAR, NAME, CAPITALISED, DETERMINED, QUOTED = (1 << n for n in range(5, 10))
 GUESSED = 1 << 10  # no word of it is tagged as a noun
 BEFORE_OF, BEFORE_PREPOSITION, BEFORE_VERB = (1 << n for n in range(11, 14))
-ALONE, LATER = 1 << 14, 1 << 15  # in its list
+ALONE = 1 << 14  # it is the only item of its list
+LATER = 1 << 15  # it was not the first item of its list to be read
 UNCLOSED = 1 << 16  # its list has commas and no "and"
 TERM = 1 << 17  # the row is that of a term, not of the head alone
 PART, PART_OF_NAME = 1 << 18, 1 << 19  # the row stands for less than the whole phrase
 
-WIDTH = 4  # of a slot, which has one row a phrase
+# A slot is an array with one row for each phrase, and these columns.
+WIDTH = 4
 FIRST, HEAD, END, CUES = range(WIDTH)
+# These bounds are judgements, not tuned. The first counts phrases, and the others count tokens.
 LONGEST_LIST = 16
 _LONGEST_PHRASE = 8
 _LONGEST_ASIDE = 60
 _FARTHEST_GOVERNOR = 16
+_BEFORE_HEAD = role.MODIFIER | role.ADVERB
 _LEADING = role.DETERMINER | trait.FILLER | trait.QUOTE
 
-Phrase = tuple[Integer, Integer, Integer]
+type Phrase = tuple[Integer, Integer, Integer]
 
 
 @kernel
 def _phrase_after(roles: Array, at: Integer, head_first: bool, plural_ends: bool) -> Phrase:
+    """Return the phrase that starts at a token, or after the determiners that start there."""
     while roles[at] & _LEADING:
         at += 1
     first, head = at, -1
     while at - first < _LONGEST_PHRASE:
-        own = roles[at]
-        if own & role.NOMINAL:
-            if head_first and head >= 0 and not own & roles[at - 1] & roles[head] & role.NAME:
+        current = roles[at]
+        if current & role.NOMINAL:
+            if head_first and head >= 0 and not current & roles[at - 1] & roles[head] & role.NAME:
                 break
             head = at
-            if plural_ends and own & trait.PLURAL and not head_first:  # the next word is a verb, whatever its tag
+            if plural_ends and current & trait.PLURAL and not head_first:  # the next word is a verb, whatever its tag
                 return first, head, at + 1
         elif head < 0:
-            joins_modifiers = own & role.CONJUNCTION and at > first and roles[at + 1] & (role.MODIFIER | role.ADVERB)
-            if not own & (role.MODIFIER | role.ADVERB | trait.FILLER | trait.QUOTE) and not joins_modifiers:
+            joins_modifiers = current & role.CONJUNCTION and at > first and roles[at + 1] & _BEFORE_HEAD
+            if not current & (_BEFORE_HEAD | trait.FILLER | trait.QUOTE) and not joins_modifiers:
                 break
-        elif own & role.POSSESSIVE:
+        elif current & role.POSSESSIVE:
             head = -1
-        elif not own & (role.ADJECTIVE | role.NUMBER) or not (head_first or roles[at + 1] & role.NOMINAL):
+        elif not current & (role.ADJECTIVE | role.NUMBER) or not (head_first or roles[at + 1] & role.NOMINAL):
             break
         at += 1
     return first, head, at
@@ -62,7 +67,7 @@ def _phrase_after(roles: Array, at: Integer, head_first: bool, plural_ends: bool
 
 @kernel
 def _phrase_before(roles: Array, at: Integer, head_first: bool) -> Phrase:
-    """The phrase that ends at a token, or before the brackets that do."""
+    """Return the phrase that ends at a token, or just before the brackets that end there."""
     if roles[at] & trait.CLOSING:
         depth, opening = 1, at
         while depth and at - opening < _LONGEST_ASIDE and not roles[opening] & trait.SENTENCE_END:
@@ -88,8 +93,8 @@ def _phrase_before(roles: Array, at: Integer, head_first: bool) -> Phrase:
 
 
 @kernel
-def before(roles: Array, first: Integer) -> Integer:
-    """The token before a phrase and its determiners."""
+def place_before(roles: Array, first: Integer) -> Integer:
+    """Return the place of the token before a phrase and its determiners."""
     at = first - 1
     while roles[at] & (_LEADING | role.ADVERB):
         at -= 1
@@ -97,24 +102,24 @@ def before(roles: Array, first: Integer) -> Integer:
 
 
 @kernel
-def _put(roles: Array, slot: Array, count: Integer, phrase: Phrase) -> Integer:
-    """Add a phrase to a slot, with the cues that its own surroundings give."""
+def _add_phrase(roles: Array, slot: Array, count: Integer, phrase: Phrase) -> Integer:
+    """Add a phrase to a slot, with the cues that its surroundings give, and return the new number of phrases."""
     first, head, end = phrase
-    previous, own, following = roles[before(roles, first)], roles[head], roles[end]
+    previous, head_role, following = roles[place_before(roles, first)], roles[head], roles[end]
     cues = OPENS * (previous & role.BREAK > 0) | HANGS * (previous & role.PREPOSITION > 0)
-    cues |= SINGULAR * (own & (trait.PLURAL | role.NAME) == 0) | NAME * (own & role.NAME > 0)
-    cues |= DETERMINED * (roles[first - 1] & role.DETERMINER > 0) | GUESSED * (own & role.NOMINAL == 0)
+    cues |= SINGULAR * (head_role & (trait.PLURAL | role.NAME) == 0) | NAME * (head_role & role.NAME > 0)
+    cues |= DETERMINED * (roles[first - 1] & role.DETERMINER > 0) | GUESSED * (head_role & role.NOMINAL == 0)
     cues |= BEFORE_OF if following & role.OF else BEFORE_PREPOSITION * (following & role.PREPOSITION > 0)
     cues |= BEFORE_VERB * (following & role.VERB_OR_AUXILIARY > 0) | LATER * (count > 0)
     cues |= OPENS_TEXT * (previous & trait.PARAGRAPH_END > 0) | QUOTED * (roles[first - 1] & trait.QUOTE > 0)
-    cues |= CAPITALISED * (own & trait.CAPITALISED > 0 and not roles[head - 1] & role.BREAK)
+    cues |= CAPITALISED * (head_role & trait.CAPITALISED > 0 and not roles[head - 1] & role.BREAK)
     slot[count, FIRST], slot[count, HEAD], slot[count, END], slot[count, CUES] = first, head, end, cues
     return count + 1
 
 
 @kernel
 def read_right(roles: Array, at: Integer, head_first: bool, is_broader: bool, most: Integer, slot: Array) -> Integer:
-    """Fill a slot with up to `most` listed phrases, and give their number."""
+    """Fill a slot with up to `most` listed phrases that start at a token, and return their number."""
     count, is_closed = np.int64(0), False
     while count < most:
         first, head, end = _phrase_after(roles, at, head_first, not is_broader)
@@ -127,7 +132,7 @@ def read_right(roles: Array, at: Integer, head_first: bool, is_broader: bool, mo
             head, end = first, first + 1
             if is_broader and roles[end] & (trait.CONTENT | role.CONJUNCTION):
                 break
-        count = _put(roles, slot, count, (first, head, end))
+        count = _add_phrase(roles, slot, count, (first, head, end))
         at = end
         while roles[at] & trait.QUOTE:
             at += 1
@@ -147,15 +152,15 @@ def read_right(roles: Array, at: Integer, head_first: bool, is_broader: bool, mo
 
 @kernel
 def read_left_list(roles: Array, at: Integer, head_first: bool, slot: Array) -> Integer:
-    """Fill a slot with the listed phrases that end at a token."""
+    """Fill a slot with the listed phrases that end at a token, and return their number."""
     count = np.int64(0)
     while count < LONGEST_LIST:
         first, head, end = _phrase_before(roles, at, head_first)
-        at = before(roles, first) if head >= 0 else -1
+        at = place_before(roles, first) if head >= 0 else -1
         sets_scene = count and roles[at] & role.PREPOSITION and roles[at - 1] & role.BREAK  # "In France, ..."
         if head < 0 or sets_scene:
             break
-        count = _put(roles, slot, count, (first, head, end))
+        count = _add_phrase(roles, slot, count, (first, head, end))
         if not roles[at] & role.CONJUNCTION:
             break
         while roles[at] & role.CONJUNCTION:
@@ -172,23 +177,25 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
     """
     wants_subject = roles[at + 1] & role.VERB_OR_AUXILIARY > 0 or not is_broader
     after_aside = bool(roles[at] & role.COMMA)
-    near = _phrase_before(roles, at - after_aside, head_first)
-    is_noun = roles[near[1]] & role.NOMINAL > 0
-    has_near = near[1] >= 0 and not after_aside
-    is_sound = has_near and (is_noun or not is_broader) and not roles[before(roles, near[0])] & role.PREPOSITION
-    count, is_rival = np.int64(0), not wants_subject and roles[near[1]] & trait.PLURAL > 0
-    if not is_sound and (near[1] >= 0 or is_broader or after_aside):
-        far = _governor(roles, before(roles, near[0]) if is_noun else at, head_first, wants_subject, after_aside)
-        is_measure = is_noun and roles[far[1]] & trait.KIND > 0  # "kinds of animal such as"
-        if far[1] >= 0 and not is_measure:
-            count = _put(roles, slot, count, far)
+    nearest = _phrase_before(roles, at - after_aside, head_first)
+    is_noun = roles[nearest[1]] & role.NOMINAL > 0
+    has_near = nearest[1] >= 0 and not after_aside
+    is_sound = (
+        has_near and (is_noun or not is_broader) and not roles[place_before(roles, nearest[0])] & role.PREPOSITION
+    )
+    count, is_rival = np.int64(0), not wants_subject and roles[nearest[1]] & trait.PLURAL > 0
+    if not is_sound and (nearest[1] >= 0 or is_broader or after_aside):
+        distant = _governor(roles, before_nearest if is_noun else at, head_first, wants_subject, after_aside)
+        is_measure = is_noun and roles[distant[1]] & trait.KIND > 0  # "kinds of animal such as"
+        if distant[1] >= 0 and not is_measure:
+            count = _add_phrase(roles, slot, count, distant)
             slot[0, CUES] |= FAR | RIVALLED * is_rival
-    return _put(roles, slot, count, near) if has_near and (is_rival or not count) else count
+    return _add_phrase(roles, slot, count, nearest) if has_near and (is_rival or not count) else count
 
 
 @kernel
 def _governor(roles: Array, at: Integer, head_first: bool, wants_subject: bool, after_aside: bool) -> Phrase:
-    """The nearest subject, or else plural, at or before a token."""
+    """Return the nearest subject, or else the nearest plural, at or before a token."""
     farthest = at - _FARTHEST_GOVERNOR
     while at > farthest and not roles[at] & role.BREAK and not (wants_subject and roles[at] & role.VERB_OR_AUXILIARY):
         after_aside |= bool(roles[at] & role.COMMA)
@@ -196,7 +203,7 @@ def _governor(roles: Array, at: Integer, head_first: bool, wants_subject: bool, 
             at -= 1
             continue
         first, head, end = _phrase_before(roles, at, head_first)
-        at = before(roles, first) if head >= 0 else at - 1
+        at = place_before(roles, first) if head >= 0 else at - 1
         is_subject = roles[at] & role.BREAK if after_aside else not roles[at] & (role.PREPOSITION | role.CONJUNCTION)
         if head >= 0 and (is_subject if wants_subject else roles[head] & trait.PLURAL):
             return first, head, end

@@ -22,7 +22,7 @@ from wordcompany.storage.members.patterns import COORDINATION, IS_A, SUPPORT, SU
 def find_matches(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, patterns: Patterns, job: Job
 ) -> list[Stored[Matches]]:
-    """Those of each part of the corpus."""
+    """Return the matches of each part of the corpus."""
     found = job.spread(Matcher.of(corpus, spelling, lexicon, patterns), parts_in_turn(corpus))
     return [job.scratch.put(matches) for matches in job.progress("Matching patterns", found, corpus.parts)]
 
@@ -30,6 +30,7 @@ def find_matches(
 def count_matches(
     parts: Sequence[Stored[Matches]], patterns: Patterns, cuts: Sequence[int], job: Job
 ) -> dict[TableMembers, Table]:
+    """Return the is-a, support and coordination tables, as far as there are patterns for them."""
     tables: dict[TableMembers, Table] = {}
     if patterns.of(IS_A):
         tables[IS_A] = _count_is_a(parts, len(patterns.of(IS_A)), cuts, job)
@@ -39,24 +40,26 @@ def count_matches(
     return tables
 
 
-def _count_is_a(parts: Sequence[Stored[Matches]], kinds: int, cuts: Sequence[int], job: Job) -> Table:
+def _count_is_a(parts: Sequence[Stored[Matches]], pattern_count: int, cuts: Sequence[int], job: Job) -> Table:
     def keys(stored: Stored[Matches]) -> Array:
         matches = stored.load()
-        return pair_keys(matches.x_rows, matches.y_rows * kinds + matches.patterns)
+        return pair_keys(matches.x_rows, matches.y_rows * pattern_count + matches.patterns)
 
-    return count_pairs(job.map(keys, parts), cuts, cuts[-1] * kinds, job)
+    return count_pairs(job.map(keys, parts), cuts, cuts[-1] * pattern_count, job)
 
 
-def _count_coordinations(parts: Sequence[Stored[Matches]], kinds: int, cuts: Sequence[int], job: Job) -> Table:
+def _count_coordinations(parts: Sequence[Stored[Matches]], pattern_count: int, cuts: Sequence[int], job: Job) -> Table:
     def keys(stored: Stored[Matches]) -> Array:
         first, second, pattern = stored.load().coordinations.T[:3]
-        return np.append(pair_keys(first, second * kinds + pattern), pair_keys(second, first * kinds + pattern))
+        return np.append(
+            pair_keys(first, second * pattern_count + pattern), pair_keys(second, first * pattern_count + pattern)
+        )
 
-    return count_pairs(job.map(keys, parts), cuts, cuts[-1] * kinds, job)
+    return count_pairs(job.map(keys, parts), cuts, cuts[-1] * pattern_count, job)
 
 
 def _sum_support(parts: Sequence[Stored[Matches]], cuts: Sequence[int], job: Job) -> Table:
-    """Matches are counted by weight, as if each weight were a pattern, and then multiplied out."""
+    """Sum the weights of the matches in new sentences, by counting each weight as if it were a pattern."""
 
     def keys(task: tuple[Stored[Matches], Array]) -> Array:
         matches, is_new = task[0].load(), task[1]

@@ -1,1 +1,1 @@
-"""Terms of several words. They get rows beside their words, and take no count from them."""
+"""Finds terms of several words. They get rows beside their words, and take no count from them."""

@@ -1,4 +1,4 @@
-"""Abbreviations that the text defines: heart failure (HF), or HF (heart failure). After Schwartz and Hearst (2003)."""
+"""Finds abbreviations that the text defines, as in heart failure (HF), after Schwartz and Hearst (2003)."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -15,22 +15,24 @@ from wordcompany.builder.words.spelling import Spelling
 from wordcompany.builder.words.terms.sequences import Tally
 from wordcompany.numeric.kernel import Array
 
+# These four are judgements, not tuned.
 _LONGEST = 8  # tokens in a long form
 _LEAST_AS_ACRONYM = 0.5  # of a word's uses; "it" is no abbreviation, though IT may be defined
-_LEAST_AGREEMENT = 0.6  # of an abbreviation's definitions
+_LEAST_AGREEMENT = 0.6  # this share of an abbreviation's definitions must give the same meaning
 _LEAST_INITIALS = 0.5  # of its letters must open words or their parts, unless the long form is one word
 
 
 class Definition(NamedTuple):
     word: int
-    """The abbreviation, in the lexicon."""
+    """The abbreviation's number in the lexicon."""
     long_form: tuple[int, ...]
-    """Its ids."""
+    """The ids of the long form's tokens."""
 
 
 def find_definitions(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, stem_of_type: Array, job: Job
 ) -> list[Definition]:
+    """Return each abbreviation that the corpus defines, with the long form on which its definitions agree."""
     words, size = lexicon.word_of_type, len(lexicon.words)
     is_acronym = (shapes_of(corpus.types) == ACRONYM) & (words >= 0)
     as_acronym = np.bincount(words[is_acronym], corpus.frequencies[is_acronym], size)
@@ -40,7 +42,7 @@ def find_definitions(
     )
 
     def surroundings(part: Part) -> Tally:
-        """The acronym's id, and then the run of words that may be its long form."""
+        """Count each acronym's id, followed by the run of words that may be its long form."""
         ids = np.pad(part.ids, _LONGEST + 2)
         at = np.flatnonzero(opens[ids])
         before, after = at[is_acronym[ids[at + 1]] & ends[ids[at + 2]]], at[is_acronym[ids[at - 1]]]
@@ -71,7 +73,7 @@ def find_definitions(
 
 
 def long_form_start(short: str, tokens: Sequence[str], is_stop: Sequence[bool]) -> int | None:
-    """Where the run of tokens starts that spells out an abbreviation, and ends with the last of them."""
+    """Return where an abbreviation's long form starts among some tokens that end with it, or None."""
     letters = "".join(filter(str.isalnum, short.removesuffix("s"))).lower()
     if len(letters) < 2 or not tokens or is_stop[-1] or sum(map(str.isupper, short)) < 2:
         return None
@@ -92,14 +94,19 @@ def long_form_start(short: str, tokens: Sequence[str], is_stop: Sequence[bool]) 
 
 
 def _most_initials(letters: str, tokens: Sequence[str], is_stop: Sequence[bool]) -> int:
-    """The letters are found in order, and every token but a stop word gives its first. -1 if that cannot be."""
+    """Return the most letters that can be initials when they are found in order in some tokens.
+
+    Every token but a stop word must give its first letter. If that cannot be, return -1.
+    """
     reached = {0: 0}  # by the number of letters found, the most that were initials
     for token, may_pass in zip(map(str.lower, tokens), is_stop, strict=True):
-        inside = {found + 1: own + 1 for found, own in reached.items() if letters[found : found + 1] == token[0]}
+        inside = {
+            found + 1: initials + 1 for found, initials in reached.items() if letters[found : found + 1] == token[0]
+        }
         for before, letter in pairwise(token):
-            for found, own in list(inside.items()):
+            for found, initials in list(inside.items()):
                 if letters[found : found + 1] == letter:
-                    inside[found + 1] = max(inside.get(found + 1, 0), own + (before == "-"))
+                    inside[found + 1] = max(inside.get(found + 1, 0), initials + (before == "-"))
         if may_pass:
             inside = {found: max(inside.get(found, 0), reached.get(found, 0)) for found in inside | reached}
         reached = inside
@@ -107,7 +114,7 @@ def _most_initials(letters: str, tokens: Sequence[str], is_stop: Sequence[bool])
 
 
 def _agreed(long_forms: Counter[tuple[int, ...]], stem_of_type: Array) -> tuple[int, ...]:
-    """The commonest way to write the meaning that most definitions give, or nothing."""
+    """Return the commonest way to write the meaning that most definitions give, or () if they disagree."""
     meanings = {ids: stem_of_type[list(ids)].tobytes() for ids in long_forms}
     votes = Counter[bytes]()
     for ids, count in long_forms.items():

@@ -1,4 +1,4 @@
-"""How often each row is used outside repeated sentences, and in what surroundings."""
+"""Counts how often each row is used outside repeated sentences, and in what surroundings."""
 
 import numpy as np
 
@@ -16,8 +16,8 @@ _FOLLOWS, _HAS_CAPITAL = 1, 2
 
 
 def count_fresh_uses(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, head_first: bool, job: Job) -> Array:
-    """The columns of USES, by row. Sentences that differ only in their numbers are repeats, as page footers are."""
-    rows, size = lexicon.by_type(lexicon.rows), len(lexicon.row_frequencies)
+    """Return the columns of USES. Sentences that differ only in their numbers are repeats, as page footers are."""
+    rows, row_count = lexicon.by_type(lexicon.rows), len(lexicon.row_frequencies)
     wording = np.where(spelling.classes == WordClass.NUM, np.int32(0), spelling.forms)
     follows = among(spelling.classes, *NOUNS, *([WordClass.ADJ] if head_first else []))
     traits = (_FOLLOWS * follows + _HAS_CAPITAL * (spelling.capitals != UNTELLING)).astype(np.uint8)
@@ -28,18 +28,19 @@ def count_fresh_uses(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, head_
 
     def count(stored: Stored[Part], is_new: Array) -> Array:
         part = stored.load()
-        return _count(part.ids, part.terms, sentence_spans(part.ids)[is_new], rows, traits, size)
+        return _count(part.ids, part.terms, sentence_spans(part.ids)[is_new], rows, traits, row_count)
 
     are_new = find_new_sentences(list(job.map(hash_sentences, corpus.parts)), lambda held: held[0], job)
-    totals = np.zeros((size, 3), np.int64)
+    totals = np.zeros((row_count, 3), np.int64)
     for counts in job.map(lambda task: count(*task), zip(corpus.parts, are_new, strict=True)):
         totals += counts
     return totals
 
 
 @kernel
-def _count(ids: Array, terms: Array, sentences: Array, rows: Array, traits: Array, size: int) -> Array:
-    counts, term = np.zeros((size + 1, 3), np.int32), 0  # the last row takes the tokens that have none
+def _count(ids: Array, terms: Array, sentences: Array, rows: Array, traits: Array, row_count: int) -> Array:
+    """Count each row's uses in some sentences: all, those that a noun phrase goes on after, and capitalised ones."""
+    counts, term = np.zeros((row_count + 1, 3), np.int32), 0  # the last row takes the tokens that have none
     for index in range(len(sentences)):
         first, last = sentences[index, 0], sentences[index, 1]
         while term < len(terms) and terms[term, 0] < first:
@@ -54,4 +55,4 @@ def _count(ids: Array, terms: Array, sentences: Array, rows: Array, traits: Arra
                     break
                 end, head, row = terms[term, 1], terms[term, 2], terms[term, 3]
                 term += 1
-    return counts[:size]
+    return counts[:row_count]

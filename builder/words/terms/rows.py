@@ -26,6 +26,7 @@ from wordcompany.text.word_classes import LETTERS, WordClass
 from wordcompany.text.word_lists import read_term_list
 
 # A term keeps its plural, as human rights does, if it has this many uses and under this share of them are singular.
+# Both figures are judgements, not tuned.
 _TELLING_USES, _SINGULAR_SHARE = 20, 0.05
 _KEPT_CLASSES = {WordClass.PROPN, WordClass.NONE, WordClass.ADP, WordClass.ADV, WordClass.PART}  # as of next to
 _FALSE_SPACE = re.compile(r" (?=[,.;:!?%+#)\]]|'s\b)|(?<=[(\[]) |(?<=\w') ")
@@ -35,21 +36,21 @@ _FALSE_SPACE = re.compile(r" (?=[,.;:!?%+#)\]]|'s\b)|(?<=[(\[]) |(?<=\w') ")
 class Term:
     name: str
     stems: str
-    """As it is spelled with every noun in the singular."""
+    """The term as it is spelled with every noun in the singular."""
     spelling: str
     frequency: int
     word_class: int
     words: list[int]
-    """Of the lexicon, or -1."""
+    """The number of each of its words in the lexicon, or -1."""
     head: int
-    """Its place among them."""
+    """The place of its head among its words."""
 
 
 class Abbreviation(NamedTuple):
     row: int
     long_form: str
     long_row: int
-    """-1 if the long form has none."""
+    """The long form's row, or -1 if it has none."""
 
 
 class Terms(NamedTuple):
@@ -60,7 +61,7 @@ class Terms(NamedTuple):
 def add_terms(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, settings: CountSettings, job: Job
 ) -> tuple[Corpus, Lexicon, Terms]:
-    """The corpus with the uses of the terms, the lexicon with room for them, and the terms."""
+    """Return the corpus with the uses of the terms marked, the lexicon with rows for them, and the terms."""
     listed = [] if settings.phrases == "auto" else _read_list(spelling, settings)
     least = least_uses(corpus, settings.min_count)
     stems = Stems.of(corpus, spelling, lexicon, settings, least)
@@ -93,7 +94,10 @@ def add_terms(
 def _find_phrases(
     corpus: Corpus, spelling: Spelling, lexicon: Lexicon, stems: Stems, least: int, job: Job
 ) -> tuple[list[Phrase], list[Definition]]:
-    """Those whose heads have rows. What the text abbreviates is among them, if the short form is used often enough."""
+    """Return the discovered phrases whose heads have rows, and the abbreviations that the text defines.
+
+    A long form is among the phrases if its abbreviation is used often enough.
+    """
     if not spelling.has_classes:
         return [], []
     found, definitions = job.both(
@@ -107,7 +111,7 @@ def _find_phrases(
 
 
 def _with_rows_for(lexicon: Lexicon, term_frequencies: list[int]) -> tuple[Lexicon, Array]:
-    """And the rows of those terms. On a tie, a word comes first."""
+    """Return the renumbered lexicon and each term's row. On a tie in frequency, a word comes first."""
     frequencies = np.append(lexicon.row_frequencies, term_frequencies).astype(np.int64)
     by_frequency = np.argsort(-frequencies, kind="stable")
     word_rows, term_rows = np.split(np.argsort(by_frequency).astype(np.int32), [len(lexicon.row_frequencies)])
@@ -119,7 +123,7 @@ def _abbreviations(
     definitions: list[Definition], term_rows: dict[Phrase, int], stems: Stems, spelling: Spelling, lexicon: Lexicon
 ) -> list[Abbreviation]:
     rows, found = np.append(lexicon.rows, -1), []
-    tokens = iter(spelling.strings.pick(spelling.written[[own for each in definitions for own in each.long_form]]))
+    tokens = iter(spelling.strings.pick(spelling.written[[token for each in definitions for token in each.long_form]]))
     for word, long_form in definitions:
         phrase = stems.phrase_of(long_form)
         long_row = term_rows.get(phrase, -1) if len(phrase) > 1 else int(rows[stems.words[phrase[0]]])
@@ -128,7 +132,7 @@ def _abbreviations(
 
 
 def _read_list(spelling: Spelling, settings: CountSettings) -> list[Array]:
-    """The forms of each listed term of several words."""
+    """Return the forms of each term of several words in the user's list."""
     ids, types, *_ = tokenise("\0".join([*read_term_list(settings.phrases), ""]).encode(), settings)
     forms = number_normalised(spelling.strings, types, settings.case == "fold", settings.language)
     phrases = [forms[term[term >= FIRST_TOKEN]] for term in np.split(ids, np.flatnonzero(ids == FILE))]
@@ -144,7 +148,7 @@ def _read_list(spelling: Spelling, settings: CountSettings) -> list[Array]:
 def _find_uses(
     corpus: Corpus, spelling: Spelling, phrases: list[Phrase], stems: Stems, job: Job
 ) -> tuple[list[Stored[tuple[Array]]], Tally]:
-    """The uses in each part, and the ways in which they are written, each with the number of its phrase."""
+    """Return the uses in each part, and a tally of how they are written, labelled with their phrase's number."""
     finder, width, uses = Finder(phrases, stems.of_type), max(map(len, phrases), default=2), []
 
     def find(part: Part) -> tuple[Stored[tuple[Array]], Tally]:
@@ -162,14 +166,15 @@ def _find_uses(
 def _describe(
     phrases: list[Phrase], variants: Tally, stems: Stems, spelling: Spelling, lexicon: Lexicon, settings: CountSettings
 ) -> dict[int, Term]:
-    """By their numbers, the phrases that occur often enough."""
+    """Return a `Term` for each phrase that occurs often enough, by the phrase's number."""
     written, numbers, counts = variants.rows[:, :-1], variants.rows[:, -1], variants.counts
     heads = np.array([stems.head_of(phrase) for phrase in phrases])
     form_of = np.zeros(spelling.strings.size, np.int32)
     form_of[spelling.written] = spelling.forms
     head_forms = form_of[written[np.arange(len(written)), heads[numbers]]]
     is_singular = stems.of_string[head_forms] == head_forms
-    frequencies, singulars = (np.bincount(numbers, own, len(phrases)) for own in (counts, counts * is_singular))
+    frequencies = np.bincount(numbers, counts, len(phrases))
+    singulars = np.bincount(numbers, counts * is_singular, len(phrases))
     is_plural = (singulars < _SINGULAR_SHARE * frequencies) & (frequencies >= _TELLING_USES)
 
     def commonest(merits: Array) -> Array:
@@ -186,7 +191,7 @@ def _describe(
     for number in np.flatnonzero(frequencies >= settings.min_count).tolist():
         phrase, head = phrases[number], int(heads[number])
         as_usual, tokens = (
-            [text[each] for each in written[own[number], : len(phrase)].tolist()] for own in (usual, plain)
+            [text[each] for each in written[chosen[number], : len(phrase)].tolist()] for chosen in (usual, plain)
         )
         words = stems.words[list(phrase)].tolist()
         word_class = _class_of(as_usual, classes[words[head]])
@@ -204,12 +209,13 @@ def _describe(
 
 
 def _class_of(tokens: list[str], head_class: int) -> int:
-    """A phrase is a name if its head is one, or if it starts and ends with a capital."""
+    """Return a phrase's word class. It is a name if its head is one, or if it starts and ends with a capital."""
     if head_class in _KEPT_CLASSES:
         return head_class
     return WordClass.NOUN if tokens[0].islower() or tokens[-1].islower() else WordClass.PROPN
 
 
 def _joined(tokens: list[str]) -> str:
+    """Join tokens with spaces, except where punctuation takes none."""
     text = " ".join(tokens)
     return text if text.replace(" ", "").isalnum() else _FALSE_SPACE.sub("", text)

@@ -1,4 +1,4 @@
-"""Runs of tokens as 64-bit hashes: counting them, and finding known ones in the stream."""
+"""Counts sequences of tokens by their 64-bit hashes, and finds known sequences in the stream."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -14,14 +14,14 @@ _PREFIX = -1  # in a `Finder`, the value of a sequence that only begins a known 
 
 
 class Tally(NamedTuple):
-    """Distinct sequences."""
+    """The distinct sequences of some text, with how often each occurs."""
 
     hashes: Array
     counts: Array
     sentences: Array
     """The hash of the one sentence that each stands in, however often; or SEVERAL."""
     rows: Array
-    """Each one's numbers, and then zeros."""
+    """The numbers of each sequence, padded with zeros."""
 
     @classmethod
     def of(
@@ -33,7 +33,7 @@ class Tally(NamedTuple):
         labels: Array | None = None,
         sentences: Array | None = None,
     ) -> Tally:
-        """Of the `numbers` of the ids in some spans. A span's label stands after them, in a last column."""
+        """Count the spans of a text, comparing types by their `numbers`. A span's label becomes a last column."""
         hashes, ones = hash_spans(ids, numbers, spans), np.ones(len(spans), np.int64)
         firsts, counts, sentences = _distinct(
             hashes, ones, np.full_like(hashes, SEVERAL) if sentences is None else sentences
@@ -46,7 +46,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def added(cls, tallies: Iterable[Tally]) -> Tally:
-        """Of one tally or more. They are merged as they come, so that few are held at once."""
+        """Return the sum of one or more tallies. They are merged as they come, so that few are held at once."""
         waiting: list[Tally] = []
         for tally in tallies:
             waiting.append(tally)
@@ -61,6 +61,19 @@ class Tally(NamedTuple):
         return cls(hashes[firsts], counts, sentences, rows.take(firsts, axis=0))
 
 
+class _Index(NamedTuple):
+    """The sequences that a `Finder` knows, in the form that its kernels read."""
+
+    firsts: Array
+    """The number of each type that begins a sequence, or 0."""
+    others: Array
+    """The number of each type that stands later in a sequence, or 0."""
+    keys: Array
+    """A hash table of the sequences and their prefixes."""
+    values: Array
+    """The sequence in each slot, or _PREFIX."""
+
+
 class Finder:
     """Finds every use of some sequences of two or more numbers, nested ones too."""
 
@@ -68,37 +81,41 @@ class Finder:
         lengths = np.array([len(sequence) for sequence in sequences], np.int64)
         flat = np.array([number for sequence in sequences for number in sequence], np.int32)
         size = table_size(2 * len(flat) + 1)
-        self._keys, self._values = np.zeros(size, np.uint64), np.full(size, _PREFIX, np.int32)
-        _enter(flat, lengths, self._keys, self._values)
+        keys, values = np.zeros(size, np.uint64), np.full(size, _PREFIX, np.int32)
+        _enter(flat, lengths, keys, values)
         starts = np.cumsum(lengths) - lengths
         # Most tokens begin no sequence, or follow in none, which is quicker to see than to look up.
-        self._firsts = np.where(np.isin(number_of_type, flat[starts]), number_of_type, 0)
-        self._others = np.where(np.isin(number_of_type, np.delete(flat, starts)), number_of_type, 0)
+        firsts = np.where(np.isin(number_of_type, flat[starts]), number_of_type, 0)
+        others = np.where(np.isin(number_of_type, np.delete(flat, starts)), number_of_type, 0)
+        self._index = _Index(firsts, others, keys, values)
 
     def find(self, ids: Array) -> Array:
-        """The start, end and sequence of each use, in order of start."""
-        return _find(ids, self._firsts, self._others, self._keys, self._values)
+        """Return the start, end and sequence of each use, in order of start."""
+        return _find(ids, self._index)
 
 
 @kernel
 def _distinct(hashes: Array, counts: Array, sentences: Array) -> tuple[Array, Array, Array]:
-    """The first place of each hash, the sum of its counts, and its sentence."""
+    """Return the first place of each distinct hash, the sum of its counts, and its one sentence or SEVERAL."""
     size = table_size(int(1.3 * len(hashes)) + 2)
     keys, numbers = np.zeros(size, np.uint64), np.empty(size, np.int32)
     firsts, sums, found = np.empty(len(hashes), np.int64), np.zeros(len(hashes), np.int64), 0
-    own = np.empty_like(sentences)
+    only_sentences = np.empty_like(sentences)
     for place, key in enumerate(hashes):
         slot = find_slot(keys, key)
         if not keys[slot]:
-            keys[slot], numbers[slot], firsts[found], own[found] = key, found, place, sentences[place]
+            keys[slot], numbers[slot], firsts[found], only_sentences[found] = key, found, place, sentences[place]
             found += 1
         sums[numbers[slot]] += counts[place]
-        own[numbers[slot]] = sentences[place] if own[numbers[slot]] == sentences[place] else SEVERAL
-    return firsts[:found].copy(), sums[:found].copy(), own[:found].copy()
+        only_sentences[numbers[slot]] = (
+            sentences[place] if only_sentences[numbers[slot]] == sentences[place] else SEVERAL
+        )
+    return firsts[:found].copy(), sums[:found].copy(), only_sentences[:found].copy()
 
 
 @kernel
 def _enter(flat: Array, lengths: Array, keys: Array, values: Array) -> None:
+    """Put each sequence, and each of its prefixes of two or more numbers, into a hash table."""
     start = 0
     for sequence, length in enumerate(lengths):
         key, slot = extend_hash(np.uint64(0), flat[start]), np.uint64(0)
@@ -111,7 +128,8 @@ def _enter(flat: Array, lengths: Array, keys: Array, values: Array) -> None:
 
 
 @kernel
-def _find(ids: Array, firsts: Array, others: Array, keys: Array, values: Array) -> Array:
+def _find(ids: Array, index: _Index) -> Array:
+    firsts, others, keys, values = index
     uses, found = np.empty((len(ids) // 8 + 16, 3), np.int32), 0
     for start in range(len(ids) - 1):
         if not firsts[np.uint32(ids[start])] or not others[np.uint32(ids[start + 1])]:

@@ -1,4 +1,4 @@
-"""What a noun phrase looks like in each language, and where the stream has one."""
+"""Lists the noun phrases that may be terms. text/noun_phrases.py has the roles."""
 
 from typing import NamedTuple
 
@@ -32,10 +32,12 @@ _MAY_JOIN_NAMES = NAME_JOINT | CONJUNCTION | ARTICLE
 
 
 class Shape(NamedTuple):
+    """The function words that a language allows inside a term."""
+
     links: str
     """The words that join two phrases into one, as in law of gravity."""
     articles: str = ""
-    """Those that may follow a link."""
+    """The articles that may follow a link."""
     particles: str = ""
     """Foreign words that stand inside names, and end no phrase."""
 
@@ -58,7 +60,7 @@ def shape_of(language: str) -> Shape:
 
 
 def roles_of(spelling: Spelling, shape: Shape, is_common: Array) -> Array:
-    """By type. Only those marked as common can be content words."""
+    """Return the role of each type. Only the types marked as common can be content words."""
     classes = spelling.classes
     roles = roles_of_classes(classes, otherwise=BREAK)
     is_content = is_common & spelling.is_word & ~spelling.is_stop
@@ -79,7 +81,7 @@ def roles_of(spelling: Spelling, shape: Shape, is_common: Array) -> Array:
 
 @kernel
 def _in_context(before: int, role: int, after: int, head_first: bool) -> int:
-    """Before its noun, a participle modifies it only after a determiner or adjective. Otherwise it is a verb."""
+    """Return a token's role between these neighbours, which tell a modifying participle from a verb, for one."""
     if role == PARTICIPLE:
         modifies = before & (NOMINAL | ADJECTIVE if head_first else ADJECTIVE | ARTICLE | DETERMINER)
         return PARTICIPLE if modifies else BREAK
@@ -90,10 +92,10 @@ def _in_context(before: int, role: int, after: int, head_first: bool) -> int:
 
 @kernel
 def noun_phrases(ids: Array, role_of_type: Array, head_first: bool) -> Array:
-    """The start and end of every noun phrase of several words, and of every one inside another."""
+    """Return the start and end of every noun phrase of several words, and of every one inside another."""
     roles = np.full(len(ids) + LONGEST + 2, BREAK, np.int32)
-    for at, own in enumerate(ids):
-        roles[at] = role_of_type[np.uint32(own)]
+    for at, type_id in enumerate(ids):
+        roles[at] = role_of_type[np.uint32(type_id)]
     spans, found = np.empty((len(ids) // 2 + LONGEST, 2), np.int32), 0
     for at in range(len(ids)):
         if roles[at] & (PARTICIPLE | _MAY_JOIN_NAMES):

@@ -15,28 +15,31 @@ from wordcompany.settings import CountSettings
 from wordcompany.text.noun_phrases import ARTICLE, CONJUNCTION, OF, is_head_first
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
-Phrase = tuple[int, ...]
+type Phrase = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Stems:
-    """A stem is a string's number: a form's lemma as a noun, or else the form. Arrays are by stem unless they say."""
+    """The stems of a corpus. A stem is the string number of a form's lemma as a noun, or else of the form.
+
+    The arrays are indexed by stem, unless their name or description says otherwise.
+    """
 
     head_first: bool
     of_string: Array
     of_type: Array
     roles: Array
-    """By type."""
+    """The role of each type in a noun phrase."""
     joints: frozenset[int]
     """The links, and the articles that may follow them."""
     conjunctions: frozenset[int]
     frequencies: Array
     words: Array
-    """The word of the lexicon that it most often stands for, or -1."""
+    """The word of the lexicon that each stem most often stands for, or -1."""
     is_noun: Array
     is_capitalised: Array
     roman_one: int
-    """It ends James I, but is a pronoun in Tonight I."""
+    """The stem of "I", which ends "James I" but is a pronoun in "Tonight I"."""
 
     @classmethod
     def of(cls, corpus: Corpus, spelling: Spelling, lexicon: Lexicon, settings: CountSettings, least: int) -> Stems:
@@ -46,9 +49,8 @@ class Stems:
         of_string = np.arange(size, dtype=np.int32)
         is_unseen = np.bincount(spelling.forms, minlength=size)[: len(spelling.lemma_of_form)] == 0
         of_string[: len(is_unseen)][is_unseen] = spelling.lemma_of_form[is_unseen]
-        order = np.argsort(
-            uses + is_inflected * uses.max(), kind="stable"
-        )  # where several are assigned, the last stays
+        # Where several values are assigned to one place, the last stays.
+        order = np.argsort(uses + is_inflected * uses.max(), kind="stable")
         nouns = order[is_inflected[order]]
         of_string[spelling.forms[nouns]] = spelling.folded_lemmas[nouns]
         of_type = of_string[spelling.forms]
@@ -58,6 +60,7 @@ class Stems:
         frequencies = np.bincount(of_type, uses * spelling.is_word, size)
 
         def mostly(which: Array) -> Array:
+            """Return which stems have most of their uses among the marked types."""
             return np.asarray(2 * np.bincount(of_type, uses * which, size) > frequencies)
 
         may_enter = (frequencies[of_type] >= least) & (lexicon.word_of_type >= 0)
@@ -86,8 +89,8 @@ class Stems:
         return tuple(self.of_type[list(ids)].tolist())
 
     def head_of(self, phrase: Phrase) -> int:
-        """The place of the word that the rest modify."""
-        own = next((place for place, stem in enumerate(phrase) if place and stem in self.joints), len(phrase))
+        """Return the place of the word that the rest of a phrase modifies."""
+        first_joint = next((place for place, stem in enumerate(phrase) if place and stem in self.joints), len(phrase))
         if self.head_first:
-            return next((place for place in range(own) if self.is_noun[phrase[place]]), 0)
-        return own - 1
+            return next((place for place in range(first_joint) if self.is_noun[phrase[place]]), 0)
+        return first_joint - 1

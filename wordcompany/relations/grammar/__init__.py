@@ -1,4 +1,4 @@
-"""Grammatical relations from word classes alone, as in the sketch grammars of Kilgarriff and others (2004).
+"""Finds grammatical relations from word classes alone, as the sketch grammars of Kilgarriff and others (2004) do.
 
 A token gets a role (roles.py), roles are grouped into phrases (phrases.py), and phrases are linked (clauses.py).
 """
@@ -15,7 +15,7 @@ __all__ = ["GRAMMARS", "find_links", "roles_of"]
 
 
 def find_links(roles: Array, language: str) -> Array:
-    """Rows of (relation, head, dependent, preposition), from the role of each token, and 0 for each boundary.
+    """Return rows of (relation, head, dependent, preposition), from each token's packed role. A boundary has 0.
 
     The last three are places, and the preposition is negative where there is none. No link crosses a boundary,
     so a sentence gives the same links alone as in its corpus.

@@ -27,7 +27,10 @@ _FINITE = VERB_OR_AUXILIARY | PASSIVE
 
 @kernel
 def link_clauses(kinds: Array, heads: Array, links: Array, found: int) -> int:
-    """Where the subject stands before its verb, and the object after it."""
+    """Link subjects, objects and prepositional phrases in a language whose verb stands between subject and object.
+
+    Like the other kernels here, it writes to `links` after the first `found`, and returns the new number of links.
+    """
     for at in range(MARGIN, len(kinds) - MARGIN):
         kind, before = kinds[at], kinds[at - 1]
         if kind == NOUN:
@@ -46,7 +49,7 @@ def link_clauses(kinds: Array, heads: Array, links: Array, found: int) -> int:
 
 @kernel
 def _subject_before(kinds: Array, verb: Integer) -> Integer:
-    """The phrase that is a verb's subject, or 0."""
+    """Return the number of the phrase that is a verb's subject, or 0."""
     at = verb - 1
     if kinds[at] == RELATIVE:
         at -= 2 if kinds[at - 1] == COMMA else 1
@@ -59,7 +62,7 @@ def _subject_before(kinds: Array, verb: Integer) -> Integer:
 
 @kernel
 def link_verb_last_clauses(kinds: Array, heads: Array, links: Array, found: int) -> int:
-    """Where the full verb may stand anywhere in its clause. Without a case to say, the subject comes first."""
+    """Link clauses whose full verb may stand anywhere. Unless a case says otherwise, the subject comes first."""
     start = MARGIN
     while start < len(kinds) - MARGIN:
         end, verb, has_subject, has_passive_auxiliary = start, 0, False, False
@@ -95,7 +98,7 @@ def link_verb_last_clauses(kinds: Array, heads: Array, links: Array, found: int)
 
 @kernel
 def link_lists(kinds: Array, heads: Array, links: Array, found: int) -> int:
-    """Each item of "a, b and c" with the next."""
+    """Link each item of a list such as "a, b and c" to the next."""
     for at in range(MARGIN, len(kinds) - MARGIN):
         if kinds[at] != CONJUNCTION:
             continue

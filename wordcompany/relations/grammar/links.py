@@ -1,4 +1,4 @@
-"""Links between two tokens, and the contexts that they give to those tokens and to their terms."""
+"""A link joins two tokens, and gives a context to each of them and to their terms."""
 
 from typing import NamedTuple
 
@@ -13,33 +13,33 @@ NO_PREPOSITION = -1
 
 @kernel
 def add_link(links: Array, found: Integer, relation: int, head: Integer, dependent: Integer, via: Integer) -> Integer:
+    """Write a link after the first `found`, and return the new number of links."""
     links[found, 0], links[found, 1], links[found, 2], links[found, 3] = relation, head, dependent, via
     return found + 1
 
 
 class Contexts(NamedTuple):
-    """Parallel arrays."""
+    """The contexts of some tokens, as arrays with one entry for each context."""
 
     rows: Array
-    """Of the word that has the context, or -1."""
+    """The row of the word that has the context, or -1."""
     keys: Array
-    """Negative where the context cannot be named, as when its partner is too rare."""
+    """A number that names the context. It is negative if none can, as when the partner is too rare."""
     places: Array
     partners: Array
     """The partner's place."""
 
     def with_terms(self, terms: Array, size: int) -> tuple[Array, Array]:
-        """Each count that these make among `size` tokens: the number of its context, and the row that gets it.
+        """Return the context's number and the row for each count that these contexts make among `size` tokens.
 
         A term, given as (start, end, head, row), shares the contexts of its head whose partner lies outside it.
         """
-        return _with_terms(*self, terms, size)
+        return _with_terms(self, terms, size)
 
 
 @kernel
-def _with_terms(
-    rows: Array, keys: Array, places: Array, partners: Array, terms: Array, size: int
-) -> tuple[Array, Array]:
+def _with_terms(contexts: Contexts, terms: Array, size: int) -> tuple[Array, Array]:
+    rows, keys, places, partners = contexts
     last_term, earlier_term = np.full(size, -1, np.int32), np.empty(len(terms), np.int32)
     for term in range(len(terms)):
         head = terms[term, 2]

@@ -1,4 +1,7 @@
-"""Groups tokens into noun phrases and verb groups, and links the modifiers inside them."""
+"""Groups tokens into noun phrases and verb groups, and links the modifiers inside them.
+
+text/noun_phrases.py has the roles.
+"""
 
 import numpy as np
 
@@ -35,7 +38,7 @@ from wordcompany.text.noun_phrases import (
 PASSIVE, NON_FINITE = 1 << FIRST_FREE_BIT, 2 << FIRST_FREE_BIT
 NOUN_PHRASES = NOUN | ACCUSATIVE | OBLIQUE
 MARGIN = 4
-"""So many breaks stand at each end of the roles and of the phrases, so that kernels can look around unchecked."""
+"""This many breaks stand at each end of the roles and of the phrases, so that kernels can look around unchecked."""
 _MOST_BEFORE_NOUN = 8  # tokens; a judgement, not tuned
 _OPENS_PHRASE = NOMINAL | ANY_DETERMINER | NUMBER | ADJECTIVE
 _OPENS_PHRASE_UNLESS_VERB_IS_DUE = ADVERB | PARTICIPLE
@@ -44,7 +47,7 @@ _VERB_FORM = PARTICIPLE | GERUND | VERB
 
 @kernel
 def _first_noun(roles: Array, start: Integer) -> Integer:
-    """The place of the first noun of a phrase that starts here, or -1."""
+    """Return the place of the first noun of a phrase that starts here, or -1."""
     for at in range(start, start + _MOST_BEFORE_NOUN):
         role, before, after = roles[at], roles[at - 1], roles[at + 1]
         if role & NOMINAL:
@@ -64,7 +67,7 @@ def _first_noun(roles: Array, start: Integer) -> Integer:
 
 @kernel
 def _head_last(roles: Array, first_noun: Integer, joins_nouns: bool) -> Integer:
-    """The last of a run of nouns, or of names. In "the poet Keats", the run is Keats."""
+    """Return the place of the last of a run of nouns, or of names. In "the poet Keats", the run is Keats."""
     head = first_noun
     while roles[head + 1] == NAME or (roles[head + 1] == NOUN and joins_nouns):
         if roles[head] == NOUN and roles[head + 1] == NAME and not joins_nouns:
@@ -75,7 +78,7 @@ def _head_last(roles: Array, first_noun: Integer, joins_nouns: bool) -> Integer:
 
 @kernel
 def _phrase_end(roles: Array, head: Integer, head_first: bool) -> Integer:
-    """Names after the head belong to its phrase, and in some languages nouns and adjectives do."""
+    """Return where a phrase ends. Names after the head belong to it, and in some languages nouns and adjectives do."""
     end = head + 1
     while roles[end] == NAME or (head_first and roles[end] == NOUN):
         end += 1
@@ -94,6 +97,7 @@ def _phrase_end(roles: Array, head: Integer, head_first: bool) -> Integer:
 def _link_modifiers(
     roles: Array, phrase: tuple[int, int, int, int], joins_nouns: bool, links: Array, found: int
 ) -> int:
+    """Link the modifiers inside a noun phrase, and return the new number of links."""
     start, first_noun, head, end = phrase
     for at in range(start, end):
         role, after = roles[at], roles[at + 1]
@@ -113,7 +117,7 @@ def _link_modifiers(
 
 @kernel
 def find_phrases(roles: Array, head_first: bool, verb_last: bool, links: Array) -> tuple[Array, Array, int]:
-    """The kind and the head of each phrase, and how many links were written."""
+    """Return the kind and the head of each phrase, and how many links were written."""
     kinds, heads = np.full(len(roles), BREAK, np.int32), np.empty(len(roles), np.int32)
     joins_nouns = not head_first and not verb_last
     phrases, found, at = MARGIN, 0, MARGIN

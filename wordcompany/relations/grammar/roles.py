@@ -1,4 +1,4 @@
-"""The part that a token can play in a phrase or a clause: its word class, refined by lists of function words."""
+"""Gives each token its role in a phrase or a clause: its word class, refined by lists of function words."""
 
 from functools import cache
 from typing import NamedTuple
@@ -45,6 +45,7 @@ _GERMAN_DETERMINERS = "ein kein mein dein sein ihr unser eur dies jed jen"
 
 
 def _declined(*endings: str) -> str:
+    """Return the German determiners with each of these endings."""
     return " ".join(f"{stem}{ending}" for stem in _GERMAN_DETERMINERS.split() for ending in endings)
 
 
@@ -104,7 +105,7 @@ GRAMMARS = {
 
 
 def roles_of(forms: Array, classes: Array, language: str) -> Array:
-    """The role of each packed form, in any case, that has these classes. What follows a tab in a form is ignored."""
+    """Return the packed role of each form that has these classes. Case, and what follows a tab, are ignored."""
     grammar = GRAMMARS[language]
     numbers = np.flatnonzero(~among(classes, *_OPEN))
     lines = normalise("\n".join(pick_strings(forms, numbers)), fold_case=True).split("\n")
@@ -121,7 +122,7 @@ def roles_of(forms: Array, classes: Array, language: str) -> Array:
 
 @cache
 def _function_words(language: str) -> dict[tuple[str, int], int]:
-    """Roles by form and class."""
+    """Return the roles of a language's function words, by form and word class."""
     roles: dict[tuple[str, int], int] = {}
     for role, words in (_PUNCTUATION | GRAMMARS[language].words).items():
         for word, _, only in (word.partition("/") for word in words.split()):

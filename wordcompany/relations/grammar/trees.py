@@ -1,4 +1,4 @@
-"""Links from a dependency parse, and the lecture's three kinds of context that they give."""
+"""Takes links from a dependency parse, and makes the three kinds of dependency context from them."""
 
 from enum import IntEnum
 
@@ -18,7 +18,7 @@ from wordcompany.relations.grammar.links import (
 
 
 class Dependency(IntEnum):
-    """Models that keep their text store these numbers."""
+    """How a token depends on its head. Models that keep their text store these numbers."""
 
     IGNORED = 0
     SUBJECT = 1
@@ -45,7 +45,10 @@ _WORD_BITS = 28
 
 
 def tree_links(offsets: Array, labels: Array, is_word: Array) -> Array:
-    """As `find_links`, from each token's distance to its head and `Dependency`. A conjunct has its conjunction."""
+    """Return links as `find_links` does, from each token's distance to its head and its `Dependency`.
+
+    The last column of a link between conjuncts has the place of their conjunction.
+    """
     heads = np.arange(len(offsets)) + offsets
     labels = np.where((offsets != 0) & is_word, labels, Dependency.IGNORED)
 
@@ -53,7 +56,7 @@ def tree_links(offsets: Array, labels: Array, is_word: Array) -> Array:
         return np.flatnonzero(labels == label)
 
     def child(label: Dependency) -> Array:
-        """For each token, a dependent with that label, or -1."""
+        """Return, for each token, the place of a dependent with this label, or -1."""
         children = np.full(len(heads), -1)
         children[heads[having(label)]] = having(label)
         return children
@@ -68,8 +71,9 @@ def tree_links(offsets: Array, labels: Array, is_word: Array) -> Array:
 
     # In "a, b and c" every conjunct takes the one conjunction, which hangs under any of them.
     conjuncts, conjunctions = having(Dependency.CONJUNCT), child(Dependency.CONJUNCTION)
-    own = conjunctions[conjuncts]
-    conjunctions[heads[conjuncts[own >= 0]]] = own[own >= 0]
+    own_conjunctions = conjunctions[conjuncts]
+    conjunctions[heads[conjuncts[own_conjunctions >= 0]]] = own_conjunctions[own_conjunctions >= 0]
+    joined_by = np.where(own_conjunctions >= 0, own_conjunctions, conjunctions[heads[conjuncts]])
 
     direct = {
         SUBJECT: having(Dependency.SUBJECT),
@@ -80,14 +84,17 @@ def tree_links(offsets: Array, labels: Array, is_word: Array) -> Array:
     found = [
         links(PREPOSITIONAL, heads[under], under, cases[under]),
         links(PREPOSITIONAL, heads[heads[over]], over, heads[over]),
-        links(CONJUNCT, heads[conjuncts], conjuncts, np.where(own >= 0, own, conjunctions[heads[conjuncts]])),
+        links(CONJUNCT, heads[conjuncts], conjuncts, joined_by),
         *(links(relation, heads[dependents], dependents) for relation, dependents in direct.items()),
     ]
     return np.concatenate(found).astype(np.int32)
 
 
 def dependency_contexts(links: Array, words: Array, rows: Array, context_type: str) -> Contexts:
-    """`words` and `rows` have the number and the row of each token's word, or -1. A key packs a template and words."""
+    """Return the contexts that some links give. Each key packs a template and the words that fill it.
+
+    `words` and `rows` have the number and the row of each token's word, or -1.
+    """
     words = np.append(words, -1).astype(np.int64)
     found = []
 
@@ -108,8 +115,8 @@ def dependency_contexts(links: Array, words: Array, rows: Array, context_type: s
         add("{0}+{1}", patients, subject_of[verbs], verbs)
         add("{0}+{1}", verbs, subject_of[verbs], patients)
         by_relation[SUBJECT], by_relation[OBJECT] = by_relation[SUBJECT][~has_object], by_relation[OBJECT][~has_subject]
-    for relation, own in by_relation.items():
-        heads, dependents, thirds = own.T
+    for relation, its_links in by_relation.items():
+        heads, dependents, thirds = its_links.T
         templates = _LABELLED.get(relation, _WITH_THIRD)
         if relation in _LABELLED and context_type != "dependency-labelled":
             templates = ("{0}", "{0}")
@@ -119,5 +126,6 @@ def dependency_contexts(links: Array, words: Array, rows: Array, context_type: s
 
 
 def spell_context(key: int, words: list[str]) -> str:
+    """Return the name of the context that has a key from `dependency_contexts`."""
     mask = (1 << _WORD_BITS) - 1
     return _TEMPLATES[key >> 2 * _WORD_BITS].format(words[key >> _WORD_BITS & mask], words[key & mask])
