@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wordcompany.numeric.hash_slots import find_slot, first_slot, table_size
 from wordcompany.numeric.instructions import HIDDEN, LANES, add_row, best_lane, prefetch
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.text.tokeniser import FIRST_TOKEN
@@ -44,34 +45,23 @@ class Weights(NamedTuple):
 
 @kernel
 def index_keys(keys: Array) -> Array:
-    """A hash table of rows (key, number), in which a free slot has the key 0."""
-    size = 4
-    while size < 2 * len(keys):
-        size *= 2
-    slots = np.zeros((size, 2), np.uint64)
+    """Return a hash table of rows (key, number), in which a free slot has the key 0."""
+    slots = np.zeros((table_size(2 * len(keys)), 2), np.uint64)
     for number in range(len(keys)):
-        slot = _slot(slots, keys[number])
+        slot = find_slot(slots[:, 0], keys[number])
         slots[slot, 0], slots[slot, 1] = keys[number], number
     return slots
-
-
-@kernel
-def _slot(slots: Array, key: np.uint64) -> np.uint64:
-    mask = np.uint64(len(slots) - 1)
-    slot = key & mask
-    while slots[slot, 0] != key and slots[slot, 0] != 0:
-        slot = (slot + np.uint64(1)) & mask
-    return slot
 
 
 @kernel
 def find_rows(keys: Array, slots: Array, wide: int) -> Array:
     """Return the first row of weights of each key, or -1 for an unknown key."""
     first_rows = np.empty(keys.shape, np.int32)
+    slot_keys = slots[:, 0]
     for index in range(keys.shape[0]):
         for feature in range(keys.shape[1]):
-            prefetch(slots, 2 * np.int64(keys[min(index + 2, len(keys) - 1), feature] & np.uint64(len(slots) - 1)))
-            slot = _slot(slots, keys[index, feature])
+            prefetch(slots, 2 * np.int64(first_slot(slot_keys, keys[min(index + 2, len(keys) - 1), feature])))
+            slot = find_slot(slot_keys, keys[index, feature])
             number: Integer = np.int64(slots[slot, 1])
             first_rows[index, feature] = number + (PLACES - 1) * min(number, wide) if slots[slot, 0] else -1
     return first_rows
