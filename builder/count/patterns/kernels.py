@@ -117,9 +117,8 @@ def _add_matches(
     if not left_count:
         return matched
     if left_is_broader:
-        right_count = read_right(
-            roles, end, head_first, not left_is_broader, slots.LONGEST_LIST if is_list else 1, right
-        )
+        most = slots.LONGEST_LIST if is_list else 1
+        right_count = read_right(roles, end, head_first, not left_is_broader, most, right)
         x_slot, x_count, y_slot, y_count = right, right_count, left, left_count
     else:
         most = _MOST_BROADER if roles[last + 1] & role.VERB_OR_AUXILIARY else 1

@@ -171,9 +171,8 @@ def _fillers(head_rows: Array, terms: Array, slot: Array, matches: Array) -> tup
     rows = np.append(head_rows, term_rows[term])
     starts, ends = np.append(head, term_starts[term]), np.append(head + 1, term_ends[term])
     cues = np.append(cues, cues[holder] | slots.TERM)
-    cues[ends > end[match_numbers]] &= ~(
-        slots.BEFORE_OF | slots.BEFORE_PREPOSITION
-    )  # "law of gravity" takes its "of" in
+    takes_in_preposition = ends > end[match_numbers]  # as "law of gravity" does
+    cues[takes_in_preposition] &= ~(slots.BEFORE_OF | slots.BEFORE_PREPOSITION)
     is_part = (starts > first[match_numbers]) | (ends < end[match_numbers])
     cues |= is_part * np.where(cues & slots.NAME, slots.PART_OF_NAME, slots.PART)
     order = np.argsort(match_numbers, kind="stable")

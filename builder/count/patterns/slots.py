@@ -180,9 +180,8 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
     nearest = _phrase_before(roles, at - after_aside, head_first)
     is_noun = roles[nearest[1]] & role.NOMINAL > 0
     has_near = nearest[1] >= 0 and not after_aside
-    is_sound = (
-        has_near and (is_noun or not is_broader) and not roles[place_before(roles, nearest[0])] & role.PREPOSITION
-    )
+    before_nearest = place_before(roles, nearest[0]) if nearest[1] >= 0 else at
+    is_sound = has_near and (is_noun or not is_broader) and not roles[before_nearest] & role.PREPOSITION
     count, is_rival = np.int64(0), not wants_subject and roles[nearest[1]] & trait.PLURAL > 0
     if not is_sound and (nearest[1] >= 0 or is_broader or after_aside):
         distant = _governor(roles, before_nearest if is_noun else at, head_first, wants_subject, after_aside)

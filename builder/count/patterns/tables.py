@@ -51,9 +51,9 @@ def _count_is_a(parts: Sequence[Stored[Matches]], pattern_count: int, cuts: Sequ
 def _count_coordinations(parts: Sequence[Stored[Matches]], pattern_count: int, cuts: Sequence[int], job: Job) -> Table:
     def keys(stored: Stored[Matches]) -> Array:
         first, second, pattern = stored.load().coordinations.T[:3]
-        return np.append(
-            pair_keys(first, second * pattern_count + pattern), pair_keys(second, first * pattern_count + pattern)
-        )
+        forwards = pair_keys(first, second * pattern_count + pattern)
+        backwards = pair_keys(second, first * pattern_count + pattern)
+        return np.append(forwards, backwards)
 
     return count_pairs(job.map(keys, parts), cuts, cuts[-1] * pattern_count, job)
 

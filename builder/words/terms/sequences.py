@@ -107,9 +107,8 @@ def _distinct(hashes: Array, counts: Array, sentences: Array) -> tuple[Array, Ar
             keys[slot], numbers[slot], firsts[found], only_sentences[found] = key, found, place, sentences[place]
             found += 1
         sums[numbers[slot]] += counts[place]
-        only_sentences[numbers[slot]] = (
-            sentences[place] if only_sentences[numbers[slot]] == sentences[place] else SEVERAL
-        )
+        if only_sentences[numbers[slot]] != sentences[place]:
+            only_sentences[numbers[slot]] = SEVERAL
     return firsts[:found].copy(), sums[:found].copy(), only_sentences[:found].copy()
 
 
