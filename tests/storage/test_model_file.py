@@ -17,6 +17,7 @@ from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.storage.archive import map_arrays
 from wordcompany.storage.members import MEMBERS
 from wordcompany.storage.model_file import FORMAT_VERSION, ModelFile
+from wordcompany.storage.stored_table import ByteCounts, UnpackedCounts, unpack_counts
 from wordcompany.storage.word_list import RowsByWord
 from wordcompany.text.string_table import pack_strings
 
@@ -114,6 +115,17 @@ def test_counts_in_bytes_read_back_the_same(build, topical_text, monkeypatch):
     np.testing.assert_array_equal(packed.counts.data, plain.counts.data)
     np.testing.assert_array_equal(packed.counts.row(3), plain.counts.row(3))
     np.testing.assert_array_equal(scipy.sparse.load_npz(packed.path).toarray(), plain.weights.to_scipy().toarray())
+
+
+def test_both_ways_of_unpacking_byte_counts_give_the_full_counts():
+    counts = np.array([3, 255, 256, 0, 70_000, 255, 254, 300], np.uint32)
+    large_cells = np.flatnonzero(counts > 255)
+    packed = ByteCounts(counts.clip(0, 255).astype(np.uint8), large_cells, counts[large_cells])
+    np.testing.assert_array_equal(UnpackedCounts(packed)[1:7], counts[1:7])
+    for cells in ([0, 1, 2, 3, 4, 5, 6, 7], [1, 5, 7], [4], []):
+        unpacked = np.empty(len(cells), np.int64)
+        assert unpack_counts(packed, np.array(cells, np.int64), unpacked) == counts[cells].sum()
+        np.testing.assert_array_equal(unpacked, counts[cells])
 
 
 def test_a_word_has_one_row_before_and_after_the_table_is_made():

@@ -13,7 +13,7 @@ import numpy as np
 from wordcompany.numeric.kernel import Array, Integer, kernel, vector_kernel
 from wordcompany.numeric.logistic import probability
 from wordcompany.numeric.ranking import admit
-from wordcompany.storage.stored_table import LARGEST_BYTE, StoredTable
+from wordcompany.storage.stored_table import LARGEST_BYTE, ByteCounts, StoredTable, unpack_counts
 
 _SLQS_CONTEXTS = 50  # as in Santus and others (2014)
 _NO_ENTROPY = 1e-9
@@ -79,12 +79,8 @@ def slqs(pairs: Pairs) -> Array:
     """Return 1 - E(a) / E(b), where E is the median entropy of a word's top contexts (Santus and others 2014)."""
     tables, counts = pairs.tables, pairs.tables.counts
     rows = pairs.rows.ravel()
-    table = counts.indptr, counts.indices, *counts.packed.arrays
-    first_large, word_logs = (
-        counts.packed.large_cells.searchsorted(counts.indptr[rows]),
-        -np.log(tables.word_totals[rows]),
-    )
-    medians = _median_entropies(*table, rows, first_large, word_logs, tables.context_logs, tables.context_entropies)
+    table, word_logs = (counts.indptr, counts.indices, counts.packed), -np.log(tables.word_totals[rows])
+    medians = _median_entropies(*table, rows, word_logs, tables.context_logs, tables.context_entropies)
     entropies = medians.reshape(-1, 2)
     others, have_entropy = entropies[:, ::-1], entropies.min(axis=1, keepdims=True) > _NO_ENTROPY
     return np.where(have_entropy, 1 - entropies / np.maximum(others, _NO_ENTROPY), others - entropies)
@@ -138,8 +134,8 @@ def _inclusion(indptr: Array, columns: Array, weights: Array, width: int, pairs:
 
 @kernel
 def _median_entropies(
-    indptr: Array, columns: Array, small: Array, large_cells: Array, large: Array,
-    rows: Array, first_large: Array, word_logs: Array, context_logs: Array, entropies: Array,
+    indptr: Array, columns: Array, counts: ByteCounts,
+    rows: Array, word_logs: Array, context_logs: Array, entropies: Array,
 ) -> Array:  # fmt: skip
     """Return for each row the median entropy of its top contexts by local mutual information (LMI).
 
@@ -150,13 +146,12 @@ def _median_entropies(
     for at, row in enumerate(rows):
         for place in range(_SLQS_CONTEXTS):
             merits[place] = -np.inf
-        next_large = first_large[at]
-        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            column: Integer = np.int64(columns[cell])
-            count = np.int64(small[cell])
-            if count == LARGEST_BYTE and next_large < len(large) and large_cells[next_large] == cell:
-                count = np.int64(large[next_large])
-                next_large += 1
+        cells = np.arange(indptr[row], indptr[row + 1])
+        row_columns, row_counts = columns[indptr[row] : indptr[row + 1]], np.empty_like(cells)
+        unpack_counts(counts, cells, row_counts)
+        for place in range(len(cells)):
+            column: Integer = np.int64(row_columns[place])
+            count = row_counts[place]
             log_count = _SMALL_LOGS[np.uint8(count)] if count < LARGEST_BYTE else np.log(count)
             lmi = count * (log_count + word_logs[at] + context_logs[np.uint32(column)])
             if lmi > merits[0]:

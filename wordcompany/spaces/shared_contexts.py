@@ -10,7 +10,7 @@ import numpy as np
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.numeric.ranking import admit, best, empty_heaps
 from wordcompany.numeric.sparse_rows import RowMatrix, SparseRows, shared_places
-from wordcompany.storage.stored_table import LARGEST_BYTE, ByteCounts
+from wordcompany.storage.stored_table import ByteCounts, unpack_counts
 
 
 class Shared(NamedTuple):
@@ -32,14 +32,6 @@ class Cells(NamedTuple):
     columns: Array
     weights: Array
     counts: Array
-
-
-class _Counts(NamedTuple):
-    """The arrays of a `ByteCounts`."""
-
-    small: Array
-    large_cells: Array
-    large: Array
 
 
 class _Workspace(NamedTuple):
@@ -88,17 +80,17 @@ def shared_by_pairs(weights: RowMatrix, counts: ByteCounts, pairs: Array, top: i
     )
     cells, cell_counts = np.empty((2, 2, most_shared + 1), np.int64)
     workspace = _Workspace(np.zeros(weights.width, np.int32), cells, cell_counts, *empty_heaps(top))
-    _compare_pairs(SparseRows(*weights.arrays, weights.width), _Counts(*counts.arrays), pairs, workspace, found)
+    _compare_pairs(SparseRows(*weights.arrays, weights.width), counts, pairs, workspace, found)
     return found
 
 
 @kernel
-def _compare_pairs(weights: SparseRows, counts: _Counts, pairs: Array, workspace: _Workspace, found: Shared) -> None:
+def _compare_pairs(weights: SparseRows, counts: ByteCounts, pairs: Array, workspace: _Workspace, found: Shared) -> None:
     for pair in range(len(pairs)):
         size = _find_shared_cells(weights, pairs[pair, 0], pairs[pair, 1], workspace)
         found.sizes[pair] = size
         for side in range(2):
-            found.counts[side, pair, -1] = _read_counts(counts, workspace.cells[side, :size], workspace.counts[side])
+            found.counts[side, pair, -1] = unpack_counts(counts, workspace.cells[side, :size], workspace.counts[side])
         found.products[pair, -1] = _heap_best_products(weights.data, size, workspace)
         _list_heap(weights.indices, workspace, found, pair)
 
@@ -120,23 +112,6 @@ def _find_shared_cells(weights: SparseRows, first_row: Integer, second_row: Inte
     for cell in range(np.uint64(second_start), np.uint64(second_end)):
         marks[np.uint32(indices[cell])] = 0
     return int(np.int64(size))
-
-
-@kernel
-def _read_counts(counts: _Counts, cells: Array, into: Array) -> int:
-    """Copy out the counts of some cells, which must be in order, and return their sum."""
-    small, large_cells, large = counts
-    at, total = np.searchsorted(large_cells, cells[0]) if len(cells) else 0, 0
-    for place in range(len(cells)):
-        count: Integer = np.int64(small[np.uint64(cells[place])])
-        if count == LARGEST_BYTE:
-            while at < len(large) and large_cells[at] < cells[place]:
-                at += 1
-            if at < len(large) and large_cells[at] == cells[place]:
-                count = np.int64(large[at])
-        into[place] = count
-        total += count
-    return total
 
 
 @kernel

@@ -18,7 +18,7 @@ from wordcompany.settings import Settings
 from wordcompany.storage.archive import map_arrays
 from wordcompany.storage.members.kinds import COLUMNS, MEMBERS, ROWS, TABLES, Member, TableMembers
 from wordcompany.storage.members.matrix import COUNTS, METADATA
-from wordcompany.storage.stored_table import ByteCounts, StoredTable, Values
+from wordcompany.storage.stored_table import ByteCounts, StoredTable, UnpackedCounts, Values
 from wordcompany.storage.upgrade import missing_members, upgrade_metadata
 from wordcompany.text.string_table import unpack_strings
 
@@ -152,7 +152,7 @@ class ModelFile:
         if (large_cells[1:] <= large_cells[:-1]).any():
             self.refuse(f"{table.large_cells.name} is out of order")
         large = self.array(table.large_counts, large_cells.shape)
-        return ByteCounts(self.array(table.small_counts, (cells,)), large_cells, large)
+        return UnpackedCounts(ByteCounts(self.array(table.small_counts, (cells,)), large_cells, large))
 
     def offsets(self, member: Member, count: int, end: int) -> Array:
         """Return where each of `count` runs starts in an array of length `end`, and where the last one ends."""

@@ -1,11 +1,11 @@
 """Reads a model's large tables, which are checked and unpacked only as far as they are read."""
 
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from wordcompany.numeric.kernel import Array
+from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.numeric.sparse_rows import RowMatrix
 
 LARGEST_BYTE = 255
@@ -19,30 +19,56 @@ class Values(Protocol):
     def __getitem__(self, cells: slice, /) -> Array: ...
 
 
-class ByteCounts:
-    """Counts of one byte each. The few that are too large for that are listed apart, in order of cell."""
+class ByteCounts(NamedTuple):
+    """These counts take one byte each. The few that need more read LARGEST_BYTE there, and are listed apart."""
 
-    def __init__(self, small: Array, large_cells: Array, large: Array) -> None:
-        self._small, self.large_cells, self._large = small, large_cells, large
+    small: Array
+    large_cells: Array
+    """These are the cells of the large counts, in order."""
+    large: Array
 
     @classmethod
     def plain(cls, counts: Array) -> ByteCounts:
-        """Counts that are wide enough to need no list."""
+        """Wrap counts that are wide enough to need no list, so that the same kernels read them."""
         return cls(counts, np.empty(0, np.int64), counts[:0])
 
-    @property
-    def arrays(self) -> tuple[Array, Array, Array]:
-        return self._small, self.large_cells, self._large
+
+@kernel
+def unpack_counts(counts: ByteCounts, cells: Array, into: Array) -> Integer:
+    """Copy out the full counts of some cells, which must be in order, and return their sum.
+
+    It takes many cells at once, because a call for each cell took ten times as long.
+    """
+    small, large_cells, large = counts
+    next_large, total = np.searchsorted(large_cells, cells[0]) if len(cells) else 0, 0
+    for place in range(len(cells)):
+        count: Integer = np.int64(small[np.uint64(cells[place])])
+        if count == LARGEST_BYTE:
+            while next_large < len(large) and large_cells[next_large] < cells[place]:
+                next_large += 1
+            if next_large < len(large) and large_cells[next_large] == cells[place]:
+                count = np.int64(large[next_large])
+        into[place] = count
+        total += count
+    return total
+
+
+class UnpackedCounts:
+    """Slicing this gives the full counts of a run of cells. It uses no kernel, so that a lookup loads none."""
+
+    def __init__(self, packed: ByteCounts) -> None:
+        self.packed = packed
 
     def __len__(self) -> int:
-        return len(self._small)
+        return len(self.packed.small)
 
     def __getitem__(self, cells: slice) -> Array:
-        start, end, _ = cells.indices(len(self))
-        counts = self._small[cells].astype(self._large.dtype)
-        first, last = self.large_cells.searchsorted((start, end))
+        small, large_cells, large = self.packed
+        start, end, _ = cells.indices(len(small))
+        counts = small[cells].astype(large.dtype)
+        first, last = large_cells.searchsorted((start, end))
         if first < last:
-            counts[self.large_cells[first:last] - start] = self._large[first:last]
+            counts[large_cells[first:last] - start] = large[first:last]
         return counts
 
 
@@ -76,5 +102,5 @@ class StoredTable(RowMatrix):
 
     @property
     def packed(self) -> ByteCounts:
-        """The counts for a kernel, with none unpacked."""
-        return self._values if isinstance(self._values, ByteCounts) else ByteCounts.plain(self.data)
+        """Return the counts as `unpack_counts` reads them, with none unpacked."""
+        return self._values.packed if isinstance(self._values, UnpackedCounts) else ByteCounts.plain(self.data)
