@@ -88,4 +88,4 @@ if __name__ == "__main__":
     for contests in (scanning, reducing, listing, tagging):
         for label, *calls in contests():
             handwritten, plain = np.min([list(map(cpu_seconds, calls)) for _ in range(ROUNDS)], axis=0)
-            print(f"{label:32} {1000 * handwritten:7.2f} ms, plain {1000 * plain:7.2f} ms: {plain / handwritten:.1f}x")
+            print(f"{label:36} {1000 * handwritten:7.2f} ms, plain {1000 * plain:7.2f} ms: {plain / handwritten:.1f}x")
