@@ -57,7 +57,8 @@ def _dispatcher(function: Any) -> Any:
 
 def _deferred_kernel(function: Any, **options: Any) -> Any:
     # The options stay on the function, where the fingerprints of its callers find them.
-    function.numba_options = {"nogil": True, "error_model": "numpy", **options}
+    # Left unset, fastmath would be inherited from whichever caller is compiled first.
+    function.numba_options = {"nogil": True, "error_model": "numpy", "fastmath": False, **options}
     return Deferred(function, _dispatcher)
 
 

@@ -96,7 +96,7 @@ class HypernymQueries(ModelBase):
     @model_part
     def is_a_support(self) -> SparseRows:
         """The weighed matches of each pair. The table is empty in a model without patterns."""
-        return self.file.table(SUPPORT, self.file.word_count) if self.is_a.present else self.is_a.pairs
+        return self.file.table(SUPPORT, self.file.word_count) if self.is_a.present else self.is_a.table
 
     @cached_property
     def judge(self) -> Judge:
