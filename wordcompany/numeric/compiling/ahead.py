@@ -17,6 +17,7 @@ lazy import subprocess
 lazy import tempfile
 
 lazy import numba
+lazy from llvmlite.binding import get_host_cpu_name
 
 from wordcompany.numeric.compiling.folder import kernel_folder
 from wordcompany.numeric.compiling.notice import announce_compiling
@@ -84,8 +85,8 @@ def compile_ahead(*purposes: Purpose, processes: int | None = None, again: bool 
 
 
 def _done_marker(purpose: str) -> Path:
-    checksum = zlib.crc32(EXPECTED.read_bytes())
-    return kernel_folder() / f"{purpose}-{sys.implementation.cache_tag}-numba{numba.__version__}-{checksum:08x}.done"
+    toolchain = f"{sys.implementation.cache_tag}-numba{numba.__version__}-{get_host_cpu_name()}"
+    return kernel_folder() / f"{purpose}-{toolchain}-{zlib.crc32(EXPECTED.read_bytes()):08x}.done"
 
 
 def _compile_unclaimed(claims: Path, purposes: list[str]) -> None:
