@@ -41,6 +41,8 @@ class Result(Documented):
 class WordResult(Result):
     word: str
     """The word that the query matched."""
+    forms: dict[str, int] = Field(default_factory=dict)
+    """The count of each form that was counted as this word, commonest first. An older model cannot tell."""
     other_readings: list[str] = Field(default_factory=list)
     """Other words that the form may stand for, and in a tagged model the same lemma in other parts of speech."""
 

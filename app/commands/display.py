@@ -66,7 +66,7 @@ def _print_fields(answer: Result) -> None:
     """Print the plain facts, and then each list of results."""
     lists = {name: value for name, value in fields_of(answer).items() if _holds_results(value)}
     plain = facts(answer, but={"note", *lists})
-    print_table(((name, value) for name, value in plain if value not in (None, [])), align_numbers=False)
+    print_table(((name, value) for name, value in plain if value not in (None, [], {})), align_numbers=False)
     for name, entries in lists.items():
         if isinstance(entries, list) and any(map(_has_groups, entries)):
             for entry in entries:  # too much for one line of a table

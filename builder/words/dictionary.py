@@ -51,6 +51,10 @@ class Dictionary(NamedTuple):
         is_headword[numbers[:-1]] = entries.is_headword
         return cls(common, capitalised, is_headword, language in CAPITALISED_NOUNS)
 
+    def has(self, forms: Array) -> Array:
+        """Say of each lower-case string whether the dictionary lists it, in any case."""
+        return np.asarray((self.common[forms] >= 0) | (self.capitalised[forms] >= 0) | self.is_headword[forms])
+
 
 @cache
 def load_entries(language: str) -> Entries:

@@ -12,6 +12,7 @@ from wordcompany.builder.words.lexicon import Lexicon
 from wordcompany.builder.words.readings import UNTELLING
 from wordcompany.builder.words.spelling import Spelling
 from wordcompany.builder.words.terms.rows import Abbreviation, Term
+from wordcompany.builder.words.written_forms import written_form_members
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members import Member
@@ -37,6 +38,8 @@ def row_members(
     words = by_row([lexicon.words[word] for word in targets.tolist()], [term.name for term in terms.values()])
     members = {stored.WORDS: pack_strings(words.tolist()), stored.FREQUENCIES: lexicon.row_frequencies}
     members |= _form_members(map_forms(corpus, spelling, lexicon), terms, spelling.by_class, settings.case == "fold")
+    term_forms = {row: term.forms for row, term in terms.items()}
+    members |= written_form_members(corpus, spelling, lexicon, term_forms, settings.min_count)
     if settings.lemmas == "auto":
         members[stored.HEADWORD_HASHES] = load_entries(settings.language).headword_hashes
     if spelling.has_classes:

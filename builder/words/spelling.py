@@ -40,6 +40,8 @@ class Spelling:
     """The lemmas again, but with the names that have rows of their own in lower case too."""
     is_word: Array
     is_stop: Array
+    is_listed: Array
+    """Whether the dictionary has each type's form. Without lemmas, no dictionary is read."""
     classes: Array
     """Each type's `WordClass`."""
     capitals: Array
@@ -67,9 +69,11 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
     listed = _stop_list(settings, strings, job)
 
     if settings.lemmas == "auto":
-        lemmas, lemma_of_form = _lemmatise(types, given_lemmas, listed, by_class, strings, settings)
+        dictionary = Dictionary.among(strings, settings.language)
+        lemmas, lemma_of_form = _lemmatise(types, given_lemmas, listed, by_class, strings, dictionary, settings)
+        is_listed = dictionary.has(types.folded)
     else:
-        lemmas, lemma_of_form = forms, np.arange(strings.size)
+        lemmas, lemma_of_form, is_listed = forms, np.arange(strings.size), np.zeros_like(is_word)
     on_list = _marked(listed, strings.size)
     is_stop = on_list[lemmas]
     if settings.case == "keep":  # "The" and a heading's "THE" are stop words, and "US" is not
@@ -86,6 +90,7 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
         folded_lemmas=_folded(lemmas, types, strings, settings),
         is_word=is_word,
         is_stop=is_stop & is_word,
+        is_listed=is_listed,
         classes=types.classes,
         capitals=types.capitals,
         lemma_of_form=lemma_of_form,
@@ -139,10 +144,15 @@ def _check_tags(classes: Array, frequencies: Array) -> None:
 
 
 def _lemmatise(
-    types: names.Types, given_lemmas: Array, stops: Array, by_class: bool, strings: StringTable, settings: CountSettings
+    types: names.Types,
+    given_lemmas: Array,
+    stops: Array,
+    by_class: bool,
+    strings: StringTable,
+    dictionary: Dictionary,
+    settings: CountSettings,
 ) -> tuple[Array, Array]:
     """Return the lemma of each type, and the lemma of each string when its class is unknown."""
-    dictionary = Dictionary.among(strings, settings.language)
     lemmatiser = Lemmatiser(strings, dictionary, types.folded, types.frequencies)
     has_classes, lemma_of_form = types.classes.any(), lemmatiser.unclassed
     if has_classes:

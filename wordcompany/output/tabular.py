@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel
 
 from wordcompany.declaration import Batch, Result
+from wordcompany.queries.content import Content
 from wordcompany.queries.examples import Concordance, Line
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
@@ -18,7 +19,8 @@ from wordcompany.queries.taxonomy.results import Taxonomy, TaxonomyLine
 type Record = dict[str, Any]
 # Scripts read a batch's columns by position, so a new field goes last.
 _AFTER_ERROR: dict[type[Result], tuple[str, ...]] = {
-    Neighbours: ("composed_of",),
+    Content: ("forms",),
+    Neighbours: ("composed_of", "forms"),
     Similarity: ("composed_of",),
     Ordering: ("score", "calibrated"),
 }

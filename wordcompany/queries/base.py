@@ -82,7 +82,7 @@ class ModelBase:
         """Find now whatever damage a query could come upon later."""
         for name, _ in inspect.getmembers(type(self), lambda member: isinstance(member, model_part)):
             getattr(self, name)
-        _ = self.candidates.default, self.vocabulary.term_words
+        _ = self.candidates.default, self.vocabulary.term_words, self.vocabulary.written
         self.file.check_unread()
 
     @model_part
@@ -141,8 +141,12 @@ class ModelBase:
         return self.vocabulary.tags if self.vocabulary.tagged else np.array(LETTERS)[self.vocabulary.classes]
 
     def _named(self, row: int, typed: str = "") -> dict[str, Any]:
-        """Return the fields that every `WordResult` has: the row's word, and the other readings of what was typed."""
-        return {"word": self.vocabulary.words[row], "other_readings": self.vocabulary.other_readings(row, typed)}
+        """Return the fields that every `WordResult` has: the row's word and forms, and what else may be meant."""
+        return {
+            "word": self.vocabulary.words[row],
+            "forms": self.vocabulary.merged_forms(row),
+            "other_readings": self.vocabulary.other_readings(row, typed),
+        }
 
     def _neighbours(self, rows: Array, scores: Array) -> list[Neighbour]:
         entries = zip(rows.tolist(), scores.tolist(), self.vocabulary.frequencies[rows].tolist(), strict=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
+from operator import itemgetter
 
 import numpy as np
 lazy from rapidfuzz import process
@@ -18,6 +19,7 @@ from wordcompany.storage.members.matrix import WORD_TOTALS
 from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.storage.word_list import RowsByWord
+from wordcompany.storage.written_forms import WrittenForms
 from wordcompany.text.characters import normalise
 from wordcompany.text.word_classes import PARTS_OF_SPEECH, WordClass
 
@@ -203,6 +205,23 @@ class Vocabulary:
     @cached_property
     def _spellings(self) -> list[str]:
         return self._file.strings(stored.SPELLINGS, len(self.words))
+
+    @cached_property
+    def written(self) -> WrittenForms:
+        """Return the forms of each row with their capitals. An older model has none."""
+        return WrittenForms(self._file)
+
+    def merged_forms(self, row: int) -> dict[str, int]:
+        """Return the count of each form that a row merges, commonest first.
+
+        Forms that differ only in case count as one, under the commonest of their spellings.
+        """
+        spellings: dict[str, str] = {}
+        counts: dict[str, int] = {}
+        for form, count in self.written.of(row).items():
+            spelling = spellings.setdefault(form.lower(), form)
+            counts[spelling] = counts.get(spelling, 0) + count
+        return dict(sorted(counts.items(), key=itemgetter(1), reverse=True))
 
     @cached_property
     def bare_words(self) -> list[str]:

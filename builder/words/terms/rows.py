@@ -17,6 +17,7 @@ from wordcompany.builder.words.terms.abbreviations import Definition, find_defin
 from wordcompany.builder.words.terms.discovery import discover, least_uses
 from wordcompany.builder.words.terms.sequences import Finder, Tally
 from wordcompany.builder.words.terms.stems import Phrase, Stems
+from wordcompany.builder.words.written_forms import storable_strings
 from wordcompany.errors import InputError
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
@@ -44,6 +45,8 @@ class Term:
     """The number of each of its words in the lexicon, or -1."""
     head: int
     """The place of its head among its words."""
+    forms: dict[str, int]
+    """The count of each way in which the text writes it."""
 
 
 class Abbreviation(NamedTuple):
@@ -71,7 +74,9 @@ def add_terms(
     asked = {tuple(stems.of_string[forms].tolist()) for forms in listed}
     phrases = sorted(asked.union(found))
     uses, variants = _find_uses(corpus, spelling, phrases, stems, job)
-    terms = _describe(phrases, variants, stems, spelling, lexicon, settings) if phrases else {}
+    storable = storable_strings(corpus, spelling, settings.min_count)
+    forms = _written_forms(phrases, variants, storable, spelling)
+    terms = _describe(phrases, variants, forms, stems, spelling, lexicon, settings) if phrases else {}
     if asked and not any(phrases[number] in asked for number in terms):
         job.note(f"No term of {settings.phrases} occurs in the corpus as often as --min-count asks.")
 
@@ -163,8 +168,28 @@ def _find_uses(
     return uses, Tally.added(map(keep, results))
 
 
+def _written_forms(phrases: list[Phrase], variants: Tally, storable: Array, spelling: Spelling) -> list[dict[str, int]]:
+    """Return the count of each way in which each phrase is written, unless a model may not store one of its words."""
+    written = storable[variants.rows[:, :-1]]
+    needed = np.unique(written)
+    text = dict(zip(needed.tolist(), spelling.strings.pick(needed), strict=True))
+    forms: list[dict[str, int]] = [{} for _ in phrases]
+    numbers, counts = variants.rows[:, -1].tolist(), variants.counts.tolist()
+    for number, padded_tokens, count in zip(numbers, written.tolist(), counts, strict=True):
+        if all(tokens := padded_tokens[: len(phrases[number])]):
+            form = _joined([text[token] for token in tokens])
+            forms[number][form] = forms[number].get(form, 0) + int(count)
+    return forms
+
+
 def _describe(
-    phrases: list[Phrase], variants: Tally, stems: Stems, spelling: Spelling, lexicon: Lexicon, settings: CountSettings
+    phrases: list[Phrase],
+    variants: Tally,
+    forms: list[dict[str, int]],
+    stems: Stems,
+    spelling: Spelling,
+    lexicon: Lexicon,
+    settings: CountSettings,
 ) -> dict[int, Term]:
     """Return a `Term` for each phrase that occurs often enough, by the phrase's number."""
     written, numbers, counts = variants.rows[:, :-1], variants.rows[:, -1], variants.counts
@@ -204,7 +229,9 @@ def _describe(
         if name not in taken and len(name) <= limits.MAX_WORD_LENGTH:
             taken.add(name)
             singular = _joined([text[stem] for stem in phrase])
-            terms[number] = Term(name, singular, _joined(as_usual), int(frequencies[number]), word_class, words, head)
+            terms[number] = Term(
+                name, singular, _joined(as_usual), int(frequencies[number]), word_class, words, head, forms[number]
+            )
     return terms
 
 

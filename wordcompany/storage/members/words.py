@@ -21,6 +21,12 @@ SPLITS_AT_MARKS = Member("splits_at_marks", np.bool_, (1,))
 """Whether the rows were made by a tokeniser that cut up U.S. and 3.5, and left l'eau whole."""
 CLASSES = Member("classes", np.uint8, (ROWS,), 0, len(WordClass))
 SPELLINGS = strings("spellings")
+WRITTEN_FORMS = strings("written.forms")
+"""The forms that were counted in each row, row by row, and commonest first."""
+WRITTEN_COUNTS = Member("written.counts", (np.uint32, np.uint64))
+# Where each row's forms begin: among the counts, and among the bytes of the text.
+WRITTEN_OFFSETS = Member("written.offsets", np.int64)
+WRITTEN_STARTS = Member("written.starts", np.int64)
 HEADWORD_HASHES = Member("headword_hashes", np.uint32)
 IS_TERM = Member("is_term", np.bool_, (ROWS,))
 HEADS = Member("heads", np.int32, (ROWS,), 0, ROWS)

@@ -28,15 +28,24 @@ def _uses(file: ModelFile) -> Array:
     return uses
 
 
+def _empty_runs(file: ModelFile) -> Array:
+    """Return the offsets of a list in which no row has anything."""
+    return np.zeros(file.word_count + 1, np.int64)
+
+
 DEFAULTS: dict[Member, Callable[[ModelFile], Array]] = {
     words.CLASSES: _classes,
     words.SPELLINGS: lambda file: pack_strings([""] * file.word_count),
+    words.WRITTEN_FORMS: lambda _: pack_strings([]),
+    words.WRITTEN_COUNTS: lambda _: np.empty(0, np.uint32),
+    words.WRITTEN_OFFSETS: _empty_runs,
+    words.WRITTEN_STARTS: _empty_runs,
     words.HEADWORD_HASHES: lambda _: np.empty(0, np.uint32),
     words.SPLITS_AT_MARKS: lambda _: np.zeros(1, np.bool_),
     words.IS_TERM: lambda file: np.zeros(file.word_count, np.bool_),
     words.HEADS: lambda file: np.arange(file.word_count, dtype=np.int32),
     words.TERM_WORDS: lambda _: np.empty(0, np.int32),
-    words.TERM_OFFSETS: lambda file: np.zeros(file.word_count + 1, np.int64),
+    words.TERM_OFFSETS: _empty_runs,
     words.USES: _uses,
     words.ABBREVIATIONS: lambda _: np.empty((0, 2), np.int32),
     words.LONG_FORMS: lambda _: pack_strings([]),
