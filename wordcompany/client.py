@@ -16,6 +16,8 @@ from wordcompany.errors import InvalidQueryError, Problem, ServiceError, Unknown
 from wordcompany.model import Model
 from wordcompany.model_set import ModelSet
 from wordcompany.numeric.kernel import Array
+from wordcompany.queries.words import WordEntry
+from wordcompany.storage.printed_names import RowsByKeyOrName
 
 # These sizes and the number of attempts are judgements, not tuned.
 _ITEMS_PER_REQUEST, _RESULTS_PER_REQUEST = 500, 100_000
@@ -99,9 +101,11 @@ class Client:
         return True
 
     def __iter__(self) -> Iterator[str]:
+        return (entry.key for entry in self._entries())
+
+    def _entries(self) -> Iterator[WordEntry]:
         for offset in range(0, len(self), limits.MAX_RESULTS):
-            page = self.words(offset=offset, limit=limits.MAX_RESULTS, with_empty=True)
-            yield from (entry.word for entry in page.words)
+            yield from self.words(offset=offset, limit=limits.MAX_RESULTS, with_empty=True).words
 
     def __getitem__(self, words: str | Sequence[str]) -> Array:
         """A word's vector in the default space, or one row for each of several words."""
@@ -115,12 +119,14 @@ class Client:
 
     @property
     def index_to_key(self) -> Sequence[str]:
-        """The word of each row. Each use fetches them all, since the service may change its model."""
+        """The key of each row. Each use fetches them all, since the service may change its model."""
         return list(self)
 
     @property
     def key_to_index(self) -> Mapping[str, int]:
-        return {word: row for row, word in enumerate(self)}
+        entries = list(self._entries())
+        rows = {word: row for row, entry in enumerate(entries) for word in (entry.key, entry.word)}
+        return RowsByKeyOrName([entry.key for entry in entries], rows.get)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_connections": {}}

@@ -22,6 +22,7 @@ from wordcompany.queries.taxonomy.query import TaxonomyQueries
 from wordcompany.queries.vectors import VectorQueries
 from wordcompany.queries.words import WordQueries
 from wordcompany.storage.model_file import ModelFile
+from wordcompany.storage.printed_names import RowsByKeyOrName
 lazy from wordcompany.numeric.compiling.ahead import compile_ahead
 
 
@@ -77,12 +78,12 @@ class Model(
 
     @property
     def index_to_key(self) -> Sequence[str]:
-        """Return the word of each row."""
+        """Return the key of each row, as exports have it."""
         return self.vocabulary.words
 
     @property
     def key_to_index(self) -> Mapping[str, int]:
-        return self.vocabulary.rows
+        return RowsByKeyOrName(self.vocabulary.words, self.vocabulary.row_named)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.vocabulary.words)

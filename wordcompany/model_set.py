@@ -105,7 +105,7 @@ class ModelSet:
             median_difference=float(np.median(differences)) if len(kept) else None,
             words=[
                 Difference(
-                    word=first.index_to_key[rows[at]],
+                    word=first.vocabulary.names[rows[at]],
                     difference=difference,
                     frequency1=frequencies[0][at],
                     frequency2=frequencies[1][at],

@@ -39,4 +39,4 @@ def _telling_words(model: Model) -> list[str]:
     """Return common words that have a vector, those with most content first."""
     rows = np.flatnonzero(model.default_space.lengths)[:_COMMONEST]
     by_content = rows[np.argsort(-model.kl_excess[rows], kind="stable")]
-    return [model.index_to_key[row] for row in by_content.tolist()]
+    return [model.vocabulary.names[row] for row in by_content.tolist()]

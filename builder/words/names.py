@@ -11,6 +11,7 @@ import numpy as np
 from wordcompany.builder.words.dictionary import Dictionary
 from wordcompany.builder.words.readings import ACRONYM, AFTER_DETERMINER, ALONE, CAPITALISED, LOWER_CASE, UNTELLING
 from wordcompany.numeric.kernel import Array
+from wordcompany.text.characters import recase
 from wordcompany.text.string_table import StringTable, line_spans
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
@@ -221,17 +222,4 @@ def with_case_kept(types: Types, dictionary: Dictionary, lemmas: Array, is_stop:
 def recased(written: Array, lemmas: Array, strings: StringTable) -> Array:
     """Give each lemma the capitals of the written form that it came from, and return the numbers of the results."""
     spellings = strings.pick(np.append(written, lemmas))
-    return strings.add_strings(map(_recase, spellings[: len(written)], spellings[len(written) :], strict=True))
-
-
-def _recase(form: str, lemma: str) -> str:
-    if form.lower() == lemma:
-        return form
-    shared_letters = _shared_start(form.lower(), lemma)
-    return form[:shared_letters] + lemma[shared_letters:] if shared_letters else lemma.capitalize()
-
-
-def _shared_start(first: str, second: str) -> int:
-    """Count the letters with which both words begin."""
-    differing = (place for place, (ours, theirs) in enumerate(zip(first, second, strict=False)) if ours != theirs)
-    return next(differing, min(len(first), len(second)))
+    return strings.add_strings(map(recase, spellings[: len(written)], spellings[len(written) :], strict=True))

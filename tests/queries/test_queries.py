@@ -52,7 +52,7 @@ def test_content(model):
 def test_the_vocabulary_is_ranked_and_paged(model):
     assert {"the", "and"} <= set(words(model.words(sort="kl_divergence", order="asc", limit=10).words))
     everything = words(model.words("Cat").words)
-    assert all(word.startswith("cat") for word in everything)
+    assert all(word.lower().startswith("cat") for word in everything)
     assert words(model.words("cat", offset=2, limit=3).words) == everything[2:5]
 
 

@@ -111,7 +111,7 @@ def _unknown(word: str, names: Sequence[str], models: Sequence[Model]) -> Unknow
 def _usage(name: str, model: Model, form: str, topn: int) -> Usage:
     usage = Usage(model=name, neighbours=[], contexts=[])
     if (row := model.vocabulary.find(form)) >= 0:
-        usage.word, usage.frequency = model.index_to_key[row], int(model.vocabulary.frequencies[row])
+        usage.word, usage.frequency = model.vocabulary.names[row], int(model.vocabulary.frequencies[row])
     try:
         model.vocabulary.row(form)
         usage.neighbours = model.most_similar(form, topn=topn).neighbours

@@ -52,7 +52,7 @@ def _discovery(model: Model, key: AnswerKey) -> list[Report]:
             hypernyms_of[term] = model.hypernyms(term, _RANKS + _COMMONEST, threshold=0).results
 
     def plain(word: str) -> str:
-        return vocabulary.bare(vocabulary.rows[word]).lower()
+        return vocabulary.bare(vocabulary.find(word)).lower()
 
     def by_matches(term: str) -> list[str]:
         if (row := vocabulary.find(term)) < 0:

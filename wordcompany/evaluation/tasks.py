@@ -62,7 +62,7 @@ def covered_items(model: Model, items: list[Item], spelling: Mapping[str, str]) 
         mapped = spelling.get(bare.lower(), bare)
         for form in (mapped + suffix, mapped.replace("_", " "), bare + suffix, bare):
             if form in model and model.default_space.lengths[row := model.vocabulary.find(form)]:
-                return model.index_to_key[row]
+                return model.vocabulary.names[row]
         return ""
 
     respelled = (replace(item, words=tuple(map(find, item.words))) for item in items)

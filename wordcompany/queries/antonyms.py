@@ -83,6 +83,6 @@ class AntonymQueries(ModelBase):
         for other, score, cosine in zip(others.tolist(), scores.tolist(), cosines.tolist(), strict=True):
             evidence = self.coordination.matches(row, other)
             count = sum(match.count for match in evidence)
-            word = self.vocabulary.words[other]
+            word = self.vocabulary.names[other]
             results.append(Antonym(word=word, score=score, similarity=cosine, count=count, evidence=evidence))
         return results

@@ -19,6 +19,7 @@ from wordcompany.spaces.sparse import SparseSpace
 from wordcompany.storage.members import matrix
 from wordcompany.storage.members.patterns import COORDINATION, IS_A
 from wordcompany.storage.model_file import ModelFile
+from wordcompany.storage.printed_names import ContextNames
 from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.word_classes import LETTERS
 
@@ -89,6 +90,11 @@ class ModelBase:
     def contexts(self) -> list[str]:
         return self.file.strings(matrix.CONTEXTS, self.file.context_count)
 
+    @cached_property
+    def context_names(self) -> ContextNames:
+        """The contexts as answers show them."""
+        return ContextNames(self.contexts, self.context_rows, self.vocabulary)
+
     @model_part
     def self_information(self) -> Array:
         return self.file.array(matrix.SELF_INFORMATION)
@@ -103,11 +109,11 @@ class ModelBase:
 
     @model_part
     def is_a(self) -> PatternCounts:
-        return PatternCounts(self.file, IS_A, self.vocabulary.words)
+        return PatternCounts(self.file, IS_A, self.vocabulary.names)
 
     @model_part
     def coordination(self) -> PatternCounts:
-        return PatternCounts(self.file, COORDINATION, self.vocabulary.words)
+        return PatternCounts(self.file, COORDINATION, self.vocabulary.names)
 
     def space(self, name: str | None) -> Space:
         if name not in (None, "sparse", self.default_space.name):
@@ -143,7 +149,7 @@ class ModelBase:
     def _named(self, row: int, typed: str = "") -> dict[str, Any]:
         """Return the fields that every `WordResult` has: the row's word and forms, and what else may be meant."""
         return {
-            "word": self.vocabulary.words[row],
+            "word": self.vocabulary.names[row],
             "forms": self.vocabulary.merged_forms(row),
             "other_readings": self.vocabulary.other_readings(row, typed),
         }
@@ -151,6 +157,6 @@ class ModelBase:
     def _neighbours(self, rows: Array, scores: Array) -> list[Neighbour]:
         entries = zip(rows.tolist(), scores.tolist(), self.vocabulary.frequencies[rows].tolist(), strict=True)
         return [
-            Neighbour(word=self.vocabulary.words[row], score=score, frequency=frequency)
+            Neighbour(word=self.vocabulary.names[row], score=score, frequency=frequency)
             for row, score, frequency in entries
         ]

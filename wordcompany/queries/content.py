@@ -84,7 +84,7 @@ class ContentQueries(ModelBase):
         logs = np.log(counts).sum(axis=0) - (len(rows) - 1) * np.log(self.context_totals[columns].clip(1))
         shares = np.exp(logs - logs.max())
         terms = self._divergence_terms(columns, shares / shares.sum())
-        words = [self.vocabulary.words[row] for row in rows]
+        words = [self.vocabulary.names[row] for row in rows]
         return Content(
             word=" ".join(words),
             composed_of=words,
@@ -99,7 +99,7 @@ class ContentQueries(ModelBase):
 
     def _contributions(self, columns: Array, terms: Array, counts: Array, top: int) -> list[Contribution]:
         return [
-            Contribution(context=self.contexts[columns[cell]], contribution=terms[cell], count=counts[cell])
+            Contribution(context=self.context_names[columns[cell]], contribution=terms[cell], count=counts[cell])
             for cell in best(terms, top).tolist()
         ]
 

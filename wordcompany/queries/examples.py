@@ -187,7 +187,8 @@ class ExampleQueries(SketchQueries):
         vocabulary = self.vocabulary
         yield from (typed, vocabulary.normalise(typed))
         if (row := vocabulary.find(typed)) >= 0:
-            yield from (vocabulary.words[row], *vocabulary.other_readings(row, typed))
+            for each in (row, *map(vocabulary.find, vocabulary.other_readings(row, typed))):
+                yield from (vocabulary.names[each], vocabulary.words[each])
 
     @cached_property
     def _context_columns(self) -> dict[str, int]:

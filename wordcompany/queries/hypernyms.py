@@ -129,7 +129,7 @@ class HypernymQueries(ModelBase):
     ) -> RelatedTerms:
         links = links._replace(scores=links.scores * stand_in.sureness)
         answer = self._related_terms({"word": " ".join(term.split())}, links, links.ys, topn, threshold)
-        head, frequency = self.vocabulary.words[stand_in.row], self.vocabulary.frequencies[stand_in.row]
+        head, frequency = self.vocabulary.names[stand_in.row], self.vocabulary.frequencies[stand_in.row]
         if stand_in.is_hypernym and stand_in.sureness >= (threshold or 0):
             first = RelatedTerm(word=head, score=stand_in.sureness, frequency=frequency, basis="head word", evidence=[])
             answer.results = [first, *answer.results][:topn]
@@ -182,7 +182,7 @@ class HypernymQueries(ModelBase):
         found = {int(others[place]): place for place in likely if vocabulary.totals[others[place]]}
         results = [
             {
-                "word": vocabulary.words[row],
+                "word": vocabulary.names[row],
                 "score": links.scores[place],
                 "frequency": vocabulary.frequencies[row],
                 "basis": links.basis(place),

@@ -81,7 +81,7 @@ class InferenceQueries(ModelBase):
             vector = unit(vector + unit(space.combine(stand_ins, scores.clip(0))))
         found = space.nearest(Probe(vector, [own_row]), topn, self._candidates(among, pos))
         clues = [
-            Clue(word=self.vocabulary.words[row], count=count, weight=weight)
+            Clue(word=self.vocabulary.names[row], count=count, weight=weight)
             for row, count, weight in zip(rows, counts, weights, strict=True)
         ]
         return Inference(

@@ -127,7 +127,7 @@ class KeyTermQueries(WordingQueries):
         frequency = int(self.vocabulary.frequencies[row])
         return KeyTerm(
             term=self.vocabulary.spelling(row),
-            word=self.vocabulary.words[row],
+            word=self.vocabulary.names[row],
             score=ranking.scores[place],
             frequency=frequency,
             per_million=1e6 * frequency / max(self.file.metadata.corpus.tokens, 1),

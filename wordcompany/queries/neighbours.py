@@ -145,7 +145,7 @@ class NeighbourQueries(WordingQueries):
 
         order = "ascending" if MEASURES[measure].is_distance else "descending"
         shared_fields = {"space": space.name, "measure": measure, "order": order}
-        words, frequencies, answers = self.vocabulary.words, self.vocabulary.frequencies.data, []
+        words, frequencies, answers = self.vocabulary.names, self.vocabulary.frequencies.data, []
         for question, stored_list in zip(questions, stored_lists, strict=True):
             neighbour_rows, scores = stored_list or (array.tolist() for array in next(searches))
             neighbours = [

@@ -89,7 +89,7 @@ class OrderingQueries(HypernymQueries):
         answers = []
         columns = pairs, scores.tolist(), leads.tolist(), related.tolist(), link_scores.tolist(), evidence
         for pair, pair_scores, pair_leads, is_a, score, (forward, backward) in zip(*columns, strict=True):
-            first, second = (self.vocabulary.words[row] for row in pair)
+            first, second = (self.vocabulary.names[row] for row in pair)
             orders = {1: (first, second), -1: (second, first), 0: (None, None)}
             measures: dict[str, Fields] = {
                 name: {"hyponym": orders[lead][0], "hypernym": orders[lead][1], "scores": {first: one, second: other}}

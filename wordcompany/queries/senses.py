@@ -69,8 +69,8 @@ class SenseQueries(ContentQueries):
                     label=self._label(row, usage),
                     share=usage.weights.sum(),
                     kl_divergence=terms.sum() + pruned_divergence,
-                    neighbours=[self.vocabulary.words[each] for each in usage.rows[best(usage.typicality, top)]],
-                    contexts=weighted_contexts(self.contexts, columns, terms, counts, top),
+                    neighbours=[self.vocabulary.names[each] for each in usage.rows[best(usage.typicality, top)]],
+                    contexts=weighted_contexts(self.context_names, columns, terms, counts, top),
                 )
             )
         return Senses(**self._named(row, word), senses=senses)

@@ -122,7 +122,7 @@ class SimilarityQueries(NeighbourQueries):
     def _evidence(self, shared: Shared, lengths: Array) -> Iterator[Fields]:
         """Yield, for each pair, the fields of `Similarity` that list its shared contexts."""
         contributions = shared.products / np.maximum(lengths[:, :1] * lengths[:, 1:], 1e-100)
-        contexts = self.contexts
+        contexts = self.context_names
         arrays = shared.sizes, contributions.sum(axis=1), shared.columns, contributions, *shared.counts
         for shared_count, cosine, columns, *values in zip(*(array.tolist() for array in arrays), strict=True):
             names = [contexts[column] for column in columns[:shared_count]] + [OTHER_CONTEXTS] * (

@@ -60,11 +60,11 @@ class SketchQueries(ModelBase):
         """Return a word's partners in each relation, and a function that names their columns."""
         if self.sketch_table:
             return self.sketch_table.groups(row), self.sketch_table.name
-        return self._adjacent_groups(row), self.vocabulary.words.__getitem__
+        return self._adjacent_groups(row), self.vocabulary.names.__getitem__
 
     @model_part
     def sketch_table(self) -> SketchTable | None:
-        return SketchTable(self.file, self.vocabulary.words) if LINKS in self.file else None
+        return SketchTable(self.file, self.vocabulary.names) if LINKS in self.file else None
 
     @model_part
     def _near_table(self) -> StoredTable | None:

@@ -14,6 +14,8 @@ from wordcompany.queries.base import ModelBase, SpaceName, model_part
 from wordcompany.relations.keyness import signed_log_likelihood
 from wordcompany.storage.members.dense import TOP_CONTEXTS, TOP_WEIGHTS
 
+type Names = list[str] | dict[int, str]
+
 
 class WeightedContext(Result):
     context: str
@@ -80,7 +82,7 @@ class VectorQueries(ModelBase):
         if chosen is self.sparse:
             (columns, counts), (_, weights) = self.counts.row(row), self.weights.row(row)
             kept = counts >= min_count
-            answer.contexts = weighted_contexts(self.contexts, columns[kept], weights[kept], counts[kept], top)
+            answer.contexts = weighted_contexts(self.context_names, columns[kept], weights[kept], counts[kept], top)
         if whole or chosen is not self.sparse:
             answer.values = chosen.vector(row).tolist()
         return answer
@@ -91,8 +93,8 @@ class VectorQueries(ModelBase):
         rows = self.vocabulary.row(word1), self.vocabulary.row(word2)
         columns = np.union1d(*(self.counts.row(row)[0] for row in rows))
         counts = np.array([self.counts.cells(row, columns) for row in rows])
-        first, second = telling_contexts(self.contexts, columns, counts, top)
-        word1, word2 = (self.vocabulary.words[row] for row in rows)
+        first, second = telling_contexts(self.context_names, columns, counts, top)
+        word1, word2 = (self.vocabulary.names[row] for row in rows)
         return Contrast(word1=word1, word2=word2, contexts1=first, contexts2=second)
 
     @query("GET", "/dimensions", {"top": 10}, topic="vectors")
@@ -105,7 +107,7 @@ class VectorQueries(ModelBase):
                 Dimension(
                     dimension=number,
                     contexts=[
-                        Loading(context=self.contexts[column], weight=weight)
+                        Loading(context=self.context_names[column], weight=weight)
                         for column, weight in zip(*pair, strict=True)
                         if weight
                     ],
@@ -121,15 +123,13 @@ class VectorQueries(ModelBase):
         return self.default_space.vector(self._row_in(self.default_space, words))
 
 
-def weighted_contexts(
-    names: list[str], columns: Array, weights: Array, counts: Array, top: int
-) -> list[WeightedContext]:
+def weighted_contexts(names: Names, columns: Array, weights: Array, counts: Array, top: int) -> list[WeightedContext]:
     listed = best(weights, top)
     cells = zip(columns[listed].tolist(), weights[listed].tolist(), counts[listed].tolist(), strict=True)
     return [WeightedContext(context=names[column], weight=weight, count=count) for column, weight, count in cells]
 
 
-def telling_contexts(names: list[str], columns: Array, counts: Array, top: int) -> list[list[WeightedContext]]:
+def telling_contexts(names: Names, columns: Array, counts: Array, top: int) -> list[list[WeightedContext]]:
     """Return, for each of two rows of counts, the contexts where it most exceeds the other by G2."""
     ratios = signed_log_likelihood(counts, counts.sum(axis=1, dtype=float))
     return [

@@ -35,7 +35,7 @@ class WordingQueries(ModelBase):
         if " " in typed and self.vocabulary.find(typed) < 0 and (parts := self._parts_of(space, typed.split())):
             return Wording(" ".join(typed.split()), parts, is_composed=True)
         row = self._row_in(space, typed)
-        return Wording(self.vocabulary.words[row], [row])
+        return Wording(self.vocabulary.names[row], [row])
 
     def _parts_of(self, space: Space, words: list[str]) -> list[int]:
         """Return the rows of a phrase's longest terms and other content words, or none if a word is unknown."""
@@ -61,7 +61,7 @@ class WordingQueries(ModelBase):
         return np.asarray(is_stop)
 
     def _composed_of(self, wordings: Sequence[Wording]) -> list[str] | None:
-        return [self.vocabulary.words[row] for each in wordings if each.is_composed for row in each.rows] or None
+        return [self.vocabulary.names[row] for each in wordings if each.is_composed for row in each.rows] or None
 
 
 @contextmanager

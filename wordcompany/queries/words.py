@@ -34,6 +34,8 @@ class WordEntry(Result):
     self_information: float
     kl_divergence: float
     kl_excess: float
+    key: str
+    """The word as exports and `index_to_key` have it, which for most names is in lower case."""
 
 
 class WordList(Result):
@@ -98,12 +100,13 @@ class WordQueries(ModelBase):
 
     def _word_entry(self, row: int) -> WordEntry:
         return WordEntry(
-            word=self.vocabulary.words[row],
+            word=self.vocabulary.names[row],
             rank=row + 1,
             frequency=self.vocabulary.frequencies[row],
             self_information=self.self_information[row],
             kl_divergence=self.kl_divergence[row],
             kl_excess=self.kl_excess[row],
+            key=self.vocabulary.words[row],
         )
 
     def _starting_with(self, prefix: str) -> Array:

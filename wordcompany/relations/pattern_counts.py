@@ -24,7 +24,7 @@ class Match(Result):
 class PatternCounts:
     """The is-a or the coordination table of a model. It is empty if the model was built without it."""
 
-    def __init__(self, file: ModelFile, stored: PatternMembers, words: list[str]) -> None:
+    def __init__(self, file: ModelFile, stored: PatternMembers, words: dict[int, str]) -> None:
         self.present, self._words = stored in file, words
         self.patterns = file.strings(stored.patterns) if self.present else [""]
         if not self.patterns:

@@ -95,9 +95,9 @@ def _both_sides(links: Array, words: Array, slot_of_word: Array, prepositions: i
 
 
 class SketchTable:
-    def __init__(self, file: ModelFile, words: list[str]) -> None:
-        self._words, self._others = words, file.strings(OTHER_PARTNERS)
-        partners = len(words) + len(self._others)
+    def __init__(self, file: ModelFile, names: dict[int, str]) -> None:
+        self._names, self._rows, self._others = names, file.word_count, file.strings(OTHER_PARTNERS)
+        partners = self._rows + len(self._others)
         self.columns = Columns(file.array(PREPOSITIONS, below=partners), partners)
         self.from_parse = bool(file.array(FROM_PARSE)[0])
         self._relation_order = file.array(RELATION_ORDER).tolist()
@@ -130,4 +130,4 @@ class SketchTable:
         return f"{word}+{preposition}" if is_after else f"{preposition}+{word}"
 
     def _partner_name(self, partner: int) -> str:
-        return self._words[partner] if partner < len(self._words) else self._others[partner - len(self._words)]
+        return self._names[partner] if partner < self._rows else self._others[partner - self._rows]

@@ -18,6 +18,7 @@ from wordcompany.storage.members import words as stored
 from wordcompany.storage.members.matrix import WORD_TOTALS
 from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.model_file import ModelFile
+from wordcompany.storage.printed_names import PrintedNames
 from wordcompany.storage.word_list import RowsByWord
 from wordcompany.storage.written_forms import WrittenForms
 from wordcompany.text.characters import normalise
@@ -65,6 +66,8 @@ class Vocabulary:
     def __init__(self, file: ModelFile) -> None:
         size, self._file = file.word_count, file
         self.words = file.strings(stored.WORDS, size)
+        """The key of each row, as the file and exports have it. Answers show `names` instead."""
+        self.names = PrintedNames(self, file)
         self.rows = RowsByWord(self.words, file.member(stored.WORDS))
         self.frequencies = file.array(stored.FREQUENCIES)
         self.totals = file.array(WORD_TOTALS)
@@ -80,7 +83,15 @@ class Vocabulary:
     def find(self, word: str) -> int:
         """Return the row that a word, a form or a term opens, or else TOO_RARE, STOP_WORD or NEVER_SEEN."""
         row = self.rows.get(word)
+        if row is None and (folded := word.lower()) != word:
+            row = self.rows.get(folded)
+            row = row if row is not None and self.names[row] == word else None
         return next(self._readings(word), NEVER_SEEN) if row is None else row
+
+    def row_named(self, word: str) -> int | None:
+        """Return the row that has exactly this key or printed name, if any has."""
+        row = self.find(word)
+        return row if row >= 0 and (word == self.words[row] or word == self.names[row]) else None
 
     def find_all(self, words: Sequence[str]) -> list[int]:
         """Find each word of a pasted list.
@@ -121,7 +132,7 @@ class Vocabulary:
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, _REASONS[fate][0])
         bare = self._without_tag(self.normalise(word))
         if bare != self.normalise(word) and (row := self.find(bare)) >= 0:
-            readings = [self.words[row], *self.other_readings(row)]
+            readings = [self.names[row], *self.other_readings(row)]
             return UnknownWordError(f"{word!r} was never seen as that part of speech", word, "never seen", readings)
         pieces = _RUN_OF_LETTERS.findall(bare)
         is_one_token = re.fullmatch(r"[^\W_]+(?:[-_][^\W_]+)*", bare) or (pieces == [bare] and bare[0].isalnum())
@@ -129,7 +140,7 @@ class Vocabulary:
         if is_one_token or NEVER_SEEN in rows:
             suggestions = self.suggestions(word) if suggest else []
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, "never seen", suggestions)
-        known = [self.words[row] for row in dict.fromkeys(rows) if row >= 0 and self.totals[row]]
+        known = [self.names[row] for row in dict.fromkeys(rows) if row >= 0 and self.totals[row]]
         why = "its words were counted one by one" if len(pieces) > 1 else "punctuation is not counted"
         return UnknownWordError(f"{word!r} is not a term of this model: {why}", word, "not a term", known)
 
@@ -240,7 +251,7 @@ class Vocabulary:
         rows = set(self._rows_of_form(self.normalise(typed or self.bare(row))))
         if self.tagged:
             rows |= {self.rows.get(f"{self.bare(row)}_{tag}", row) for tag in PARTS_OF_SPEECH}
-        return [self.words[other] for other in sorted(rows) if other >= 0 and other != row and self.totals[other]]
+        return [self.names[other] for other in sorted(rows) if other >= 0 and other != row and self.totals[other]]
 
     @cached_property
     def tags(self) -> Array:
@@ -250,17 +261,24 @@ class Vocabulary:
     def no_contexts(self, word: str) -> UnknownWordError:
         return UnknownWordError(f"{word!r} has no contexts to judge it by", word, "no contexts")
 
+    def is_headword(self, form: str) -> bool:
+        """Say whether the language's dictionary lists a form as a lemma in lower case."""
+        short_hash = np.uint32(fingerprint(form) & np.uint64(0xFFFFFFFF))
+        return bool(self._headwords.searchsorted(short_hash) < self._headwords.searchsorted(short_hash, "right"))
+
+    @cached_property
+    def _headwords(self) -> Array:
+        return self._file.array(stored.HEADWORD_HASHES)
+
     def suggestions(self, word: str) -> list[str]:
         """Return frequent words that are a slip or two of the keyboard away. A word that is spelt right gets none."""
         checkpoint()
         form = self._without_tag(normalise(word.strip(), True, self._language))
-        short_hash = np.uint32(fingerprint(form) & np.uint64(0xFFFFFFFF))
-        headwords = self._file.array(stored.HEADWORD_HASHES)
-        if headwords.searchsorted(short_hash) < headwords.searchsorted(short_hash, "right"):
+        if self.is_headword(form):
             return []
         slips = 1 if len(form) < 5 else 2
         matches = process.extract(form, self._suggestion_pool, scorer=OSA.distance, score_cutoff=slips, limit=5)
-        return [self.words[row] for _, _, row in matches if self.totals[row]]
+        return [self.names[row] for _, _, row in matches if self.totals[row]]
 
     @cached_property
     def _suggestion_pool(self) -> list[str]:

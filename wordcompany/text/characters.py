@@ -53,3 +53,17 @@ def normalise(text: str, fold_case: bool, language: str = "") -> str:
     if fold_case:
         text = unicodedata.normalize("NFC", text).replace("İ", "i").lower()
     return unicodedata.normalize("NFC", text)
+
+
+def recase(form: str, lemma: str) -> str:
+    """Give a lower-case lemma the capitals of one of its written forms: PCBs makes pcb into PCB."""
+    if form.lower() == lemma:
+        return form
+    shared_letters = _shared_start(form.lower(), lemma)
+    return form[:shared_letters] + lemma[shared_letters:] if shared_letters else lemma.capitalize()
+
+
+def _shared_start(first: str, second: str) -> int:
+    """Count the letters with which both words begin."""
+    differing = (place for place, (ours, theirs) in enumerate(zip(first, second, strict=False)) if ours != theirs)
+    return next(differing, min(len(first), len(second)))

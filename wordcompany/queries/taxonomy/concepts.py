@@ -32,7 +32,7 @@ def concepts_of_list(terms: list[str], vocabulary: Vocabulary, language: str) ->
     concepts: dict[str, Concept] = {}
     for term, row in zip(terms, vocabulary.find_all(terms), strict=True):
         checkpoint()
-        word = vocabulary.words[row] if row >= 0 else vocabulary.normalise(term.replace("_", " "))
+        word = vocabulary.names[row] if row >= 0 else vocabulary.normalise(term.replace("_", " "))
         identity = word if row >= 0 else stems_of(word, vocabulary, language)
         concepts.setdefault(identity, Concept(word, row)).terms.append(term)
     return sorted(concepts.values(), key=lambda concept: concept.row if concept.has_row else len(vocabulary.words))
@@ -43,7 +43,7 @@ def concepts_of_key_terms(key_terms: Iterable[KeyTerm], count: int, vocabulary: 
     concepts: list[Concept] = []
     by_alias: dict[str, Concept] = {}
     for key_term in key_terms:
-        row = vocabulary.rows[key_term.word]
+        row = vocabulary.find(key_term.word)
         if same := by_alias.get(key_term.term):
             same.terms.append(key_term.term)
             if len(key_term.term) > len(same.terms[0]):
