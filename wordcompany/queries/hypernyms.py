@@ -20,6 +20,7 @@ from wordcompany.relations.is_a.stand_ins import StandIn, find_stand_in, has_con
 from wordcompany.relations.pattern_counts import Match
 from wordcompany.spaces.dense import DenseSpace
 from wordcompany.storage.members.patterns import SUPPORT, SUPPORT_IS_ESTIMATED
+from wordcompany.terms.aliases import Aliases
 
 # The numbers in this file are judgements, not tuned.
 LISTED = 0.5
@@ -121,6 +122,7 @@ class HypernymQueries(ModelBase):
             self._neighbour_source(dense),
             self.kl_divergence,
             self.kl_excess,
+            Aliases(self.file, self.vocabulary),
         )
         return Judge(evidence, formulas, self.sparse.likeness if not dense and "cosine" in formulas.link else None)
 
@@ -130,7 +132,7 @@ class HypernymQueries(ModelBase):
         links = links._replace(scores=links.scores * stand_in.sureness)
         answer = self._related_terms({"word": " ".join(term.split())}, links, links.ys, topn, threshold)
         head, frequency = self.vocabulary.names[stand_in.row], self.vocabulary.frequencies[stand_in.row]
-        if stand_in.is_hypernym and stand_in.sureness >= (threshold or 0):
+        if stand_in.is_hypernym and stand_in.sureness >= (LISTED if threshold is None else threshold):
             first = RelatedTerm(word=head, score=stand_in.sureness, frequency=frequency, basis="head word", evidence=[])
             answer.results = [first, *answer.results][:topn]
         answer.note = f"The model lacks this term, so these come from its head, {head!r}. {answer.note or ''}".strip()

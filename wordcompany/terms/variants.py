@@ -34,14 +34,19 @@ def _run_together(text: str) -> str:
     return text.lower().replace("-", "").replace(" ", "")
 
 
-def variant_groups(words: Sequence[str], language: str) -> dict[int, list[int]]:
-    """Return for each word that is spelled much like others the places of them all."""
-    text = "\n".join(words).lower()
+def plain_spelling(text: str, language: str) -> str:
+    """Return what the variants of a term have in common. The text may hold a term on each line."""
+    text = text.lower()
     for british, american in _BRITISH.items() if language == "en" else ():
         text = re.sub(british, american, text)
     text = re.sub(r"( .*[^s\n])s$", r"\1", text, flags=re.MULTILINE)  # a term may be named in the plural
+    return _run_together(text)
+
+
+def variant_groups(words: Sequence[str], language: str) -> dict[int, list[int]]:
+    """Return for each word that is spelled much like others the places of them all."""
     groups = defaultdict(list)
-    for place, key in enumerate(_run_together(text).split("\n")):
+    for place, key in enumerate(plain_spelling("\n".join(words), language).split("\n")):
         groups[key].append(place)
     shared = (group for key, group in groups.items() if len(group) > 1 and len(key) >= _SHORTEST and key.isalpha())
     return {place: group for group in shared for place in group}

@@ -8,12 +8,14 @@ from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
 from wordcompany.queries.hypernyms import LISTED
 from wordcompany.queries.taxonomy.concepts import Concept, stems_of
+from wordcompany.relations.is_a.head_words import IF_ALIKE, NEVER, UNLESS_IDIOM
 from wordcompany.relations.is_a.hierarchy import Option
 from wordcompany.relations.is_a.judge import BY_HEAD, Judge
-from wordcompany.relations.is_a.stand_ins import find_stand_in, has_contexts
+from wordcompany.relations.is_a.stand_ins import BY_PART_OF_NAME, find_stand_in, has_contexts
 
 # These numbers are judgements, not tuned.
-_BY_COMPOUND = 0.45  # the score of a link from a compound to its ending, where the model lacks one of the two
+_BY_COMPOUND = 0.6  # the score of a link from a compound to its ending, where the model lacks one of the two
+_BY_OLD_COMPOUND = 0.15  # the same, where it may be as opaque as "pineapple"
 _CLOSENESS_OF_HEAD = 1.0  # a usual figure, which stands in for such a link's own
 _SHORTEST_TRUSTED_ENDING = 5  # a parsnip is not a snip
 _CANDIDATES = 100
@@ -26,6 +28,7 @@ class ParentFinder:
         """`more_candidates` gives the rows that are weighed for a row, beside those that the judge finds."""
         self._concepts, self._judge, self._more_candidates = concepts, judge, more_candidates
         self._evidence, self._vocabulary = judge.evidence, judge.evidence.vocabulary
+        self._capitals_mark_names = 2 * sum(concept.terms[0][:1].isupper() for concept in concepts) <= len(concepts)
         self._number_by_row = np.full(len(self._vocabulary.words), -1)
         self._number_by_stems: dict[str, int] = {}
         for number, concept in enumerate(concepts):
@@ -52,13 +55,19 @@ class ParentFinder:
 
     def _by_wording(self, concept: Concept) -> Option | None:
         """Return the longest of the other terms that a term is headed by, or else that it ends in."""
-        wording = self._wording(concept)
-        for phrase in self._evidence.head_phrases(wording):
-            if (parent := self._number_by_stems.get(self._stems(phrase))) is not None:
-                return Option(parent, BY_HEAD, "head word", closeness=_CLOSENESS_OF_HEAD)
-        for ending in self._evidence.compound_endings(self._stems(wording)):
-            if (parent := self._number_by_stems.get(ending)) is not None and len(ending) >= _SHORTEST_TRUSTED_ENDING:
-                return Option(parent, _BY_COMPOUND, "head word", closeness=_CLOSENESS_OF_HEAD)
+        heads = self._evidence.heads
+        phrases = heads.of_typed_term(concept.terms[0], self._capitals_mark_names)
+        for phrase, trust in phrases:
+            if trust != NEVER and (parent := self._number_by_stems.get(self._stems(phrase))) is not None:
+                score = BY_HEAD if trust == UNLESS_IDIOM else BY_PART_OF_NAME
+                return Option(parent, score, "head word", closeness=_CLOSENESS_OF_HEAD)
+        if phrases and phrases[-1].trust != UNLESS_IDIOM:
+            return None
+        for ending, trust in heads.endings(self._stems(self._wording(concept))):
+            parent = self._number_by_stems.get(ending)
+            if parent is not None and trust >= IF_ALIKE and len(ending) >= _SHORTEST_TRUSTED_ENDING:
+                score = _BY_COMPOUND if trust == UNLESS_IDIOM else _BY_OLD_COMPOUND
+                return Option(parent, score, "head word", closeness=_CLOSENESS_OF_HEAD)
         return None
 
     def _by_corpus(self, row: int, threshold: float, also: Sequence[int] = ()) -> list[Option]:
@@ -81,7 +90,7 @@ class ParentFinder:
 
     def _by_inheritance(self, concept: Concept, threshold: float) -> list[Option]:
         """Return the likely parents of the head word of a term that the model lacks."""
-        if not (stand_in := find_stand_in(concept.word, self._evidence)):
+        if not (stand_in := find_stand_in(concept.terms[0], self._evidence, self._capitals_mark_names)):
             return []
         inherited = self._by_corpus(stand_in.row, max(threshold, LISTED) / stand_in.sureness)
         return [Option(option.parent, option.score * stand_in.sureness, "head word") for option in inherited]

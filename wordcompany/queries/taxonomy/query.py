@@ -73,6 +73,7 @@ class TaxonomyQueries(KeyTermQueries, HypernymQueries):
         return Taxonomy(
             nodes=nodes,
             edges=edges,
+            suggestions=[],
             roots=[node.word for node in nodes if not node.depth],
             merged=merged,
             unknown=unknown,

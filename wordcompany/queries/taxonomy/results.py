@@ -65,6 +65,8 @@ class Taxonomy(Result):
     nodes: list[Node]
     """Each term once, directly followed by the terms below it."""
     edges: list[Link]
+    suggestions: list[Link]
+    """For terms without a parent, the best link that was too weak to make. They are guesses, to be checked."""
     roots: list[str]
     merged: list[Merger]
     unknown: list[Problem]

@@ -9,7 +9,7 @@ import numpy as np
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.relations.is_a.cosines import Vectors
-from wordcompany.relations.is_a.head_words import compound_endings, head_phrases
+from wordcompany.relations.is_a.head_words import HeadFinder
 from wordcompany.relations.is_a.pair_features import poll
 from wordcompany.relations.is_a.tables import PairTable, Tables, WordFacts
 from wordcompany.relations.pattern_counts import PatternCounts
@@ -19,8 +19,6 @@ from wordcompany.text.word_classes import NOUNS, WordClass, among
 
 NO_ROWS = np.empty(0, np.int64)
 # The numbers in this file are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
-_COMMON_WORDS = 500  # the prepositions are sought among these
-_NO_COMPOUNDS = {*WordClass} - {*NOUNS, WordClass.NONE, WordClass.PARTICIPLE}  # however is not a kind of ever
 # Outside an encyclopedia these are seldom right. A large corpus outvotes their errors, and a small one cannot.
 _LOOSE_WORDINGS = {"Y : X": 0.1, "X as a Y": 0.1} | dict.fromkeys(("X are Y", "X is the Y", "X, a Y", "the Y X"), 0.35)
 # Words that name a real class are used in these wordings, more than words like "problem" and "favourite" are.
@@ -51,31 +49,15 @@ class Evidence:
     neighbours_of: Callable[[int], Array]
     kl_divergence: Array
     kl_excess: Array
+    are_aliases: Callable[[int, int], bool]
 
     def poll(self, x: int, wanted: Array = NO_ROWS, most: int = 0) -> tuple[Array, Array]:
         """Return the `wanted` rows and then up to `most` likely hypernyms, and the PAIR_FEATURES of each."""
-        return poll(x, self.neighbours_of(x), self.endings(x), wanted, most, self._tables)
-
-    def endings(self, row: int) -> Array:
-        """Return the rows that a term is headed by, or that a compound ends in."""
-        word, rows = self.vocabulary.bare(row), self.vocabulary.rows
-        if int(self.vocabulary.classes[row]) in _NO_COMPOUNDS:
-            return NO_ROWS
-        tag = self.vocabulary.words[row][len(word) :]
-        wordings = self.head_phrases(word) if " " in word else self.compound_endings(word)
-        found = [ending for wording in wordings if (ending := rows.get(wording + tag)) is not None]
-        return np.array(found, np.int64) if found else NO_ROWS
-
-    def head_phrases(self, term: str) -> list[str]:
-        return head_phrases(term, self.language, self._prepositions)
-
-    def compound_endings(self, term: str) -> list[str]:
-        return compound_endings(term, self.language, self._prepositions)
+        return poll(x, self.neighbours_of(x), *self.heads.of_row(x), wanted, most, self._tables)
 
     @cached_property
-    def _prepositions(self) -> set[str]:
-        rows = np.flatnonzero(self.vocabulary.classes[:_COMMON_WORDS] == WordClass.ADP)
-        return {"of", *map(self.vocabulary.bare, rows.tolist())}
+    def heads(self) -> HeadFinder:
+        return HeadFinder(self.vocabulary, self.language, self.coordination.wordings)
 
     @cached_property
     def support(self) -> SparseRows:

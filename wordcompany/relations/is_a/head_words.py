@@ -1,31 +1,156 @@
-"""The shorter terms that a term's own wording makes it a kind of."""
+"""The shorter terms that a term's own wording seems to make it a kind of, and how far each can be trusted."""
 
 import re
-from collections.abc import Container
+from collections.abc import Sequence
+from typing import NamedTuple
 
-_HEAD_FIRST = {"fr", "es", "it", "pt", "ca", "ro", "gl", "id", "ms", "he", "ar", "vi"}
-_SHORTEST_PREFIX, _SHORTEST_ENDING = 3, 4  # in letters, of a compound's two parts. They are judgements, not tuned
+import numpy as np
+
+from wordcompany.numeric.kernel import Array
+from wordcompany.storage.members.words import NEVER_SEEN, TOO_RARE
+from wordcompany.storage.vocabulary import Vocabulary
+from wordcompany.text.noun_phrases import is_head_first
+from wordcompany.text.word_classes import NOUNS, WordClass
+
+# How far a wording is trusted, from least to most. false_heads.py says what each asks of the corpus.
+NEVER, IF_SAID, IF_ALIKE, UNLESS_IDIOM = range(4)
+MAY_BE_NOUNS = (*NOUNS, WordClass.NONE, WordClass.PARTICIPLE)
+
+# The numbers in this file are judgements, not tuned.
+_SHORTEST_FRONT, _SHORTEST_ENDING = 3, 4  # in letters, of a compound's two parts
+_LONGEST_PREFIX = 3  # a front this short is a prefix, as in "Vermieter", unless it is a word
+_COMMON_WORDS = 500  # the prepositions and conjunctions are sought among these
+_CONTENT = (*MAY_BE_NOUNS, WordClass.VERB, WordClass.ADJ)
+# These write a new compound as one word. Elsewhere, one word is an old compound with a meaning of its own.
+_COMPOUNDING_LANGUAGES = ("af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
+_LINKING_VOWEL = "o"  # it joins the Greek and Latin parts of a learned word, as in "biochemistry"
 _ASIDE = re.compile(r"\s*\(.*\)")
+_PLAIN_COORDINATION = re.compile(r"X (\S+) X")
 
 
-def head_phrases(term: str, language: str, prepositions: Container[str]) -> list[str]:
-    """Return the shorter phrases that a term is headed by, the longest first.
+class Head(NamedTuple):
+    """A shorter wording that a term holds where its head stands."""
 
-    "Acute myeloid leukemia" gives "myeloid leukemia" and "leukemia", and "law of gravity" gives "law".
-    """
-    words = _ASIDE.sub("", term).split()
-    if language in _HEAD_FIRST:
-        return [" ".join(words[:end]) for end in range(len(words) - 1, 0, -1)]
-    end = next((at for at in range(1, len(words) - 1) if words[at] in prepositions), len(words))
-    phrases = [" ".join(words[start:end]) for start in range(end)]
-    return phrases[1:] if end == len(words) else phrases
+    wording: str
+    trust: int
 
 
-def compound_endings(term: str, language: str, prepositions: Container[str]) -> list[str]:
-    """Return the endings of a term's head word, the longest first. One of "biochemistry" is "chemistry"."""
-    if language in _HEAD_FIRST and " " in term:
-        return []
-    head = [term, *head_phrases(term, language, prepositions)][-1] if " " in term else term
-    if "-" in head:
-        return [head.rpartition("-")[2]]
-    return [head[cut:] for cut in range(_SHORTEST_PREFIX, len(head) - _SHORTEST_ENDING + 1)]
+class HeadFinder:
+    """Reads the heads off a term's wording, whether or not the model has a row for the term."""
+
+    def __init__(self, vocabulary: Vocabulary, language: str, coordinations: Sequence[str]) -> None:
+        """`coordinations` are the wordings of the model's patterns, which name the language's conjunctions."""
+        self._vocabulary, self._language = vocabulary, language
+        named = (found[1] for wording in coordinations if (found := _PLAIN_COORDINATION.fullmatch(wording)))
+        self._conjunctions = {"and", "or", "&", "/", *named, *self._common_words(WordClass.CCONJ)}
+        self._prepositions = {"of", *self._common_words(WordClass.ADP)}
+
+    def of_row(self, row: int) -> tuple[Array, Array]:
+        """Return the rows that a term is headed by, or that a compound ends in, and the trust in each."""
+        vocabulary, trusts = self._vocabulary, dict[int, int]()
+        word = vocabulary.bare(row)
+        if " " in word:
+            heads = self.phrases(word)
+        else:  # "however" is not a kind of ever
+            heads = self.endings(word, known_only=True) if vocabulary.classes[row] in MAY_BE_NOUNS else []
+        for wording, trust in heads:
+            if (head := vocabulary.rows.get(wording + vocabulary.words[row][len(word) :])) is not None:
+                trusts[head] = trust
+        if (head := int(vocabulary.heads[row])) not in (-1, row):
+            trusts.setdefault(head, heads[-1].trust if heads else UNLESS_IDIOM)
+        if trusts and vocabulary.is_name[row]:
+            most = NEVER if self._is_command(vocabulary.spelling(row)) else IF_SAID
+            trusts = {head: min(trust, most) for head, trust in trusts.items()}
+        return np.array(list(trusts), np.int64), np.array(list(trusts.values()), np.int64)
+
+    def of_typed_term(self, term: str, capitals_mark_names: bool = True) -> list[Head]:
+        """Return the heads of a term as a user wrote it, the longest first."""
+        heads, most = self.phrases(self._vocabulary.normalise(term.replace("_", " "))), UNLESS_IDIOM
+        if heads and self._is_command(term):
+            most = NEVER
+        elif heads and capitals_mark_names and self._is_name(term):
+            most = IF_SAID
+        return [Head(wording, min(trust, most)) for wording, trust in heads]
+
+    def phrases(self, term: str) -> list[Head]:
+        """Return the shorter phrases that a term is headed by, the longest first.
+
+        "Acute myeloid leukemia" gives "myeloid leukemia" and "leukemia", and "law of gravity" gives "law".
+        """
+        words = _ASIDE.sub("", term).replace(",", " ,").split()
+        end = next((at for at in range(1, len(words) - 1) if words[at] in self._prepositions), len(words))
+        if is_head_first(self._language):
+            longest = self._longest_head(words[:end][::-1], len(words))
+            spans = [words[:length] for length in range(len(words) - 1, 0, -1)]
+        else:
+            longest = self._longest_head(words[:end], len(words))
+            spans = [words[start:end] for start in range(end == len(words), end)]
+        return [Head(" ".join(span), UNLESS_IDIOM if len(span) <= longest else NEVER) for span in spans]
+
+    def endings(self, term: str, known_only: bool = False) -> list[Head]:
+        """Return the endings of a term's head word, the longest first. One of "biochemistry" is "chemistry"."""
+        word, most = term, UNLESS_IDIOM
+        if " " in term:
+            if is_head_first(self._language) or not (phrases := self.phrases(term)):
+                return []
+            word, most = phrases[-1]
+        if "-" in word:
+            return [Head(word.rpartition("-")[2], most)]
+        cuts = range(_SHORTEST_FRONT, len(word) - _SHORTEST_ENDING + 1)
+        return [
+            Head(word[cut:], min(most, self._trust_in_front(word[:cut])))
+            for cut in cuts
+            if not known_only or self._has_row(word[cut:])
+        ]
+
+    def _longest_head(self, words: list[str], otherwise: int) -> int:
+        """Return how many words a true head may have, given a phrase's words with its head last.
+
+        "Head and neck cancer" is a cancer and no neck cancer. "Fruit and green vegetables" names two things.
+        """
+        joint = max((at for at in range(1, len(words) - 1) if words[at] in self._conjunctions), default=0)
+        if not joint:
+            return otherwise
+        before, after = self._class_of(words[joint - 1]), self._class_of(words[joint + 1])
+        is_whole_phrase = before in NOUNS and (after == WordClass.ADJ or self._is_inflected(words[joint - 1]))
+        return 0 if is_whole_phrase else len(words) - joint - 2
+
+    def _trust_in_front(self, front: str) -> int:
+        """Return how far the front of a word makes the rest its head."""
+        row = self._vocabulary.find(front)
+        is_word = row == TOO_RARE or (row >= 0 and self._vocabulary.classes[row] in _CONTENT)
+        if front.endswith(_LINKING_VOWEL) and (is_word or row < 0):
+            return UNLESS_IDIOM
+        if self._language not in _COMPOUNDING_LANGUAGES:
+            return IF_ALIKE if is_word else IF_SAID
+        if len(front) <= _LONGEST_PREFIX:
+            return IF_ALIKE if row >= 0 and self._vocabulary.classes[row] in NOUNS else IF_SAID
+        # The front may be a stem or have a linking letter, as in "Mietvertrag" and "Arbeitsvertrag".
+        return UNLESS_IDIOM if is_word or row == NEVER_SEEN else IF_SAID
+
+    def _is_command(self, spelling: str) -> bool:
+        """Say whether a term is in capitals and opens with a plain verb, as "ALTER TABLE" does."""
+        first = spelling.split()[0]
+        is_verb = self._class_of(first.lower()) == WordClass.VERB and not self._is_inflected(first.lower())
+        return spelling.isupper() and " " in spelling and is_verb
+
+    def _is_name(self, spelling: str) -> bool:
+        """Say whether a term is written as a name, and opens with one, as "Stephen King" does."""
+        words = spelling.split()
+        has_capitals = words[0].istitle() and words[-1].istitle() and self._language not in _COMPOUNDING_LANGUAGES
+        return has_capitals and self._class_of(words[0]) == WordClass.PROPN
+
+    def _class_of(self, word: str) -> int:
+        row = self._vocabulary.find(word)
+        return int(self._vocabulary.classes[row]) if row >= 0 else WordClass.NONE
+
+    def _is_inflected(self, word: str) -> bool:
+        row = self._vocabulary.find(word)
+        return row >= 0 and self._vocabulary.bare(row).lower() != word.lower()
+
+    def _has_row(self, noun: str) -> bool:
+        return self._vocabulary.rows.get(noun + "_n" * self._vocabulary.tagged) is not None
+
+    def _common_words(self, word_class: WordClass) -> list[str]:
+        rows = np.flatnonzero(self._vocabulary.classes[:_COMMON_WORDS] == word_class)
+        return list(map(self._vocabulary.bare, rows.tolist()))

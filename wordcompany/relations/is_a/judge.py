@@ -23,12 +23,14 @@ BY_HEAD = 0.8
 _OVERRULING, _MOST_OVERRULING = 4, 2.5  # the log odds that the feature `overruled` takes away, and the most it may
 FAINT = 0.1
 """A link scores no more than this unless it is in the order that /order-pair gives."""
+_RULED_OUT = 0.04
 CLOSE = 3.0
 """Where the log odds of direction are under this, the votes each way are heard too. That takes a second poll."""
 MIRRORS = {"matches": "reversed", "head": "head_reversed"}
 """What a feature of a pair is called when X and Y change places."""
 _MATCHES, _COSINE, _HEAD, _ENDING = map(PAIR_FEATURES.index, ("matches", "cosine", "head", "ending"))
 _COMPOSITIONAL, _OVERRULED = map(PAIR_FEATURES.index, ("compositional", "overruled"))
+_FALSE_HEAD = PAIR_FEATURES.index("false_head")
 _LINK, _DIRECTION, _TIEBREAK, _RELATED = range(len(Formulas._fields))
 
 
@@ -133,7 +135,17 @@ class Judge:
             by_head = np.maximum(link_odds, math.log(BY_HEAD / (1 - BY_HEAD)))
             overruling = np.minimum(_OVERRULING * features[:, _OVERRULED], _MOST_OVERRULING)
             link_odds = np.where(compositional, by_head - overruling, link_odds)
-        return Links(xs, ys, features, odds, probability(link_odds))
+        return self._rule_out(Links(xs, ys, features, odds, probability(link_odds)))
+
+    def _rule_out(self, links: Links) -> Links:
+        """Make faint the links to a false head and to another name of the word itself, whatever speaks for them."""
+        is_out = links.features[:, _FALSE_HEAD] > 0
+        for place in np.flatnonzero(links.scores > _RULED_OUT).tolist():
+            is_out[place] |= self.evidence.are_aliases(int(links.xs[place]), int(links.ys[place]))
+        if is_out.any():
+            links.scores[is_out] = np.minimum(links.scores[is_out], _RULED_OUT)
+            links.odds[is_out, _RELATED] = -np.inf
+        return links
 
 
 def _discount(links: Links) -> None:

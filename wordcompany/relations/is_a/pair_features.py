@@ -9,6 +9,7 @@ import numpy as np
 
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.relations.is_a.cosines import blend_rows, cosine_of_rows, cosine_with_blend, fetch_vectors
+from wordcompany.relations.is_a.false_heads import is_true_head
 from wordcompany.relations.is_a.tables import Tables, value_of_pair
 from wordcompany.relations.is_a.votes import (
     ALL_SHARES,
@@ -62,6 +63,8 @@ class PairFeatures(NamedTuple):
     """X is a term and no name, and Y is its head or a shorter term with that head."""
     overruled: float
     """Y is X's head word, yet X is unlike it, and of X's many matches hardly any names Y."""
+    false_head: float
+    """X only seems to be headed by Y, as hot dog does by dog. This is not weighed: it rules the link out."""
 
 
 PAIR_FEATURES = PairFeatures._fields
@@ -74,15 +77,19 @@ _HIGH_COSINE = 0.7  # a term that is this like its head word is never overruled
 
 @kernel
 def poll(
-    x: Integer, neighbours: Array, endings: Array, wanted: Array, most: Integer, tables: Tables
+    x: Integer, neighbours: Array, endings: Array, trusts: Array, wanted: Array, most: Integer, tables: Tables
 ) -> tuple[Array, Array]:
     """Return the `wanted` rows and then up to `most` of X's best candidates, and a row of features for each.
 
     A pair's features do not depend on what else is asked for.
     """
     support, coordination, words, vectors = tables
-    tally, likeliest = hold_election(x, neighbours, endings, tables)
-    consensus, head = blend_rows(vectors, likeliest.rows, likeliest.says), head_of(words.heads, x)
+    head = head_of(words.heads, x)
+    tally, likeliest = hold_election(x, head, neighbours, endings, tables)
+    false_heads = _false_heads(x, endings, trusts, tally, tables)
+    if head in false_heads:  # a hot dog must not inherit from the dog
+        tally, likeliest = hold_election(x, x, neighbours, endings[:0], tables)
+    consensus = blend_rows(vectors, likeliest.rows, likeliest.says)
     ys = _rows_to_describe(tally, x, wanted, most)
     fetch_vectors(vectors, ys)
     features, votes, is_name = np.empty((len(ys), _FEATURE_COUNT)), tally.votes, words.is_name
@@ -95,6 +102,7 @@ def poll(
         unlikeness = max(1 - cosine / _HIGH_COSINE, 0.0)
         is_head_of_y = words.heads[y] == x and y != x and not is_name[x]
         is_compositional = is_headed and not is_name[x]
+        is_false_head = y in false_heads
         share_like_x = words.name_shares[y] if is_name[x] else 1 - words.name_shares[y]
         # Numba cannot compile `if`, `and` or `or` inside so long a call.
         pair = PairFeatures(
@@ -115,10 +123,22 @@ def poll(
             ending=1.0 * is_ending,
             compositional=1.0 * is_compositional,
             overruled=is_head * support_elsewhere * unlikeness,
+            false_head=1.0 * is_false_head,
         )
         for column in range(_FEATURE_COUNT):
             features[at, column] = pair[column]
     return ys, features
+
+
+@kernel
+def _false_heads(x: Integer, endings: Array, trusts: Array, tally: Tally, tables: Tables) -> Array:
+    """Return the endings that are no heads of X. A name is left its part that is a name: Haydn is Joseph Haydn."""
+    found, count, is_name = np.empty(len(endings), np.int64), 0, tables.words.is_name
+    for at, y in enumerate(endings):
+        if not (is_name[x] and is_name[y]) and not is_true_head(x, y, trusts[at], tally, tables):
+            found[count] = y
+            count += 1
+    return found[:count]
 
 
 @kernel

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from wordcompany.relations.is_a.evidence import Evidence
+from wordcompany.relations.is_a.head_words import MAY_BE_NOUNS, NEVER, UNLESS_IDIOM
 from wordcompany.relations.is_a.judge import BY_HEAD
 from wordcompany.storage.vocabulary import Vocabulary
-from wordcompany.text.word_classes import NOUNS, WordClass
 
-_BY_PART_OF_NAME = 0.3  # how sure it is that a name is what one of its parts is. It is a judgement, not tuned
+BY_PART_OF_NAME = 0.25  # how sure it is that a name is what one of its parts is. It is a judgement, not tuned
 
 
 class StandIn(NamedTuple):
@@ -25,12 +25,12 @@ def has_contexts(vocabulary: Vocabulary, row: int) -> bool:
     return row >= 0 and bool(vocabulary.totals[row])
 
 
-def find_stand_in(term: str, evidence: Evidence) -> StandIn | None:
-    """Return the longest head of a term that has a row and may be a noun."""
+def find_stand_in(term: str, evidence: Evidence, capitals_mark_names: bool = True) -> StandIn | None:
+    """Return the longest head of a term that has a row and may be a noun. The term is as its user wrote it."""
     vocabulary = evidence.vocabulary
-    for row in map(vocabulary.find, evidence.head_phrases(" ".join(term.split()))):
-        if has_contexts(vocabulary, row) and vocabulary.classes[row] in (*NOUNS, WordClass.NONE, WordClass.PARTICIPLE):
-            if vocabulary.is_name[row]:
-                return StandIn(row, _BY_PART_OF_NAME, is_hypernym=False)
-            return StandIn(row, BY_HEAD, is_hypernym=True)
+    for wording, trust in evidence.heads.of_typed_term(term, capitals_mark_names):
+        row = vocabulary.find(wording)
+        if trust != NEVER and has_contexts(vocabulary, row) and vocabulary.classes[row] in MAY_BE_NOUNS:
+            is_plain = trust == UNLESS_IDIOM and not vocabulary.is_name[row]
+            return StandIn(row, BY_HEAD if is_plain else BY_PART_OF_NAME, is_hypernym=not vocabulary.is_name[row])
     return None

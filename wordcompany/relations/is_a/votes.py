@@ -51,9 +51,9 @@ class Tally(NamedTuple):
 
 
 @kernel
-def hold_election(x: Integer, neighbours: Array, endings: Array, tables: Tables) -> tuple[Tally, Voters]:
+def hold_election(x: Integer, head: Integer, neighbours: Array, endings: Array, tables: Tables) -> tuple[Tally, Voters]:
     """Return the votes for X's hypernyms, and the leaders of the first round with their shares as their says."""
-    tally, head = _empty_tally(), head_of(tables.words.heads, x)
+    tally = _empty_tally()
     by_wording = Voters(np.array([x, head]), np.array([1.0, 1.0 * (head != x)]), np.array([OWN, VIA_HEAD]))
     nearest = _neighbour_voters(x, neighbours, tables.vectors)
     partners = _partner_voters(x, tables.coordination, tables.words.partner_scales, tables.vectors)
