@@ -63,11 +63,10 @@ class ParentFinder:
                 return Option(parent, score, "head word", closeness=_CLOSENESS_OF_HEAD)
         if phrases and phrases[-1].trust != UNLESS_IDIOM:
             return None
-        for ending, trust in heads.endings(self._stems(self._wording(concept))):
-            parent = self._number_by_stems.get(ending)
-            if parent is not None and trust >= IF_ALIKE and len(ending) >= _SHORTEST_TRUSTED_ENDING:
+        for ending, trust in heads.endings(self._stems(self._wording(concept)), self._number_by_stems.__contains__):
+            if trust >= IF_ALIKE and len(ending) >= _SHORTEST_TRUSTED_ENDING:
                 score = _BY_COMPOUND if trust == UNLESS_IDIOM else _BY_OLD_COMPOUND
-                return Option(parent, score, "head word", closeness=_CLOSENESS_OF_HEAD)
+                return Option(self._number_by_stems[ending], score, "head word", closeness=_CLOSENESS_OF_HEAD)
         return None
 
     def _by_corpus(self, row: int, threshold: float, also: Sequence[int] = ()) -> list[Option]:

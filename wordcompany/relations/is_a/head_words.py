@@ -1,13 +1,15 @@
 """The shorter terms that a term's own wording seems to make it a kind of, and how far each can be trusted."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from wordcompany.numeric.kernel import Array
-from wordcompany.storage.members.words import NEVER_SEEN, TOO_RARE
+from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.noun_phrases import is_head_first
 from wordcompany.text.word_classes import NOUNS, WordClass
@@ -18,12 +20,15 @@ MAY_BE_NOUNS = (*NOUNS, WordClass.NONE, WordClass.PARTICIPLE)
 
 # The numbers in this file are judgements, not tuned.
 _SHORTEST_FRONT, _SHORTEST_ENDING = 3, 4  # in letters, of a compound's two parts
+_SHORTEST_SURE_ENDING = 5  # after a front that the corpus lacks. A "Herrschaft" is no "Haft"
 _LONGEST_PREFIX = 3  # a front this short is a prefix, as in "Vermieter", unless it is a word
 _COMMON_WORDS = 500  # the prepositions and conjunctions are sought among these
 _CONTENT = (*MAY_BE_NOUNS, WordClass.VERB, WordClass.ADJ)
 # These write a new compound as one word. Elsewhere, one word is an old compound with a meaning of its own.
 _COMPOUNDING_LANGUAGES = ("af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
 _LINKING_VOWEL = "o"  # it joins the Greek and Latin parts of a learned word, as in "biochemistry"
+_LINKING_LETTERS = re.compile(r"(?:e?[sn]|er?)$")  # as in "Arbeitsvertrag"
+_STEM_ENDINGS = ("e", "en")  # "Mietvertrag" has dropped that of "Miete"
 _ASIDE = re.compile(r"\s*\(.*\)")
 _PLAIN_COORDINATION = re.compile(r"X (\S+) X")
 
@@ -52,7 +57,7 @@ class HeadFinder:
         if " " in word:
             heads = self.phrases(word)
         else:  # "however" is not a kind of ever
-            heads = self.endings(word, known_only=True) if vocabulary.classes[row] in MAY_BE_NOUNS else []
+            heads = self.endings(word, self._has_row) if vocabulary.classes[row] in MAY_BE_NOUNS else []
         for wording, trust in heads:
             if (head := vocabulary.rows.get(wording + vocabulary.words[row][len(word) :])) is not None:
                 trusts[head] = trust
@@ -87,21 +92,25 @@ class HeadFinder:
             spans = [words[start:end] for start in range(end == len(words), end)]
         return [Head(" ".join(span), UNLESS_IDIOM if len(span) <= longest else NEVER) for span in spans]
 
-    def endings(self, term: str, known_only: bool = False) -> list[Head]:
-        """Return the endings of a term's head word, the longest first. One of "biochemistry" is "chemistry"."""
+    def endings(self, term: str, is_wanted: Callable[[str], bool]) -> list[Head]:
+        """Return the wanted endings of a term's head word, the longest first. One of "biochemistry" is "chemistry"."""
         word, most = term, UNLESS_IDIOM
         if " " in term:
             if is_head_first(self._language) or not (phrases := self.phrases(term)):
                 return []
             word, most = phrases[-1]
         if "-" in word:
-            return [Head(word.rpartition("-")[2], most)]
-        cuts = range(_SHORTEST_FRONT, len(word) - _SHORTEST_ENDING + 1)
-        return [
-            Head(word[cut:], min(most, self._trust_in_front(word[:cut])))
-            for cut in cuts
-            if not known_only or self._has_row(word[cut:])
-        ]
+            *_, before, ending = word.split("-")
+            trust = UNLESS_IDIOM if self._language in _COMPOUNDING_LANGUAGES else IF_ALIKE
+            if word.count("-") > 1 and before in self._prepositions | self._conjunctions:  # as in "mother-in-law"
+                trust = NEVER
+            return [Head(ending, min(most, trust))] if is_wanted(ending) else []
+        cuts = [cut for cut in range(_SHORTEST_FRONT, len(word) - _SHORTEST_ENDING + 1) if is_wanted(word[cut:])]
+        if self._language in _COMPOUNDING_LANGUAGES:
+            trusts = self._trusts_in_compound(word, cuts)
+        else:
+            trusts = [self._trust_in_front(word[:cut]) for cut in cuts]
+        return [Head(word[cut:], min(most, trust)) for cut, trust in zip(cuts, trusts, strict=True)]
 
     def _longest_head(self, words: list[str], otherwise: int) -> int:
         """Return how many words a true head may have, given a phrase's words with its head last.
@@ -116,17 +125,39 @@ class HeadFinder:
         return 0 if is_whole_phrase else len(words) - joint - 2
 
     def _trust_in_front(self, front: str) -> int:
-        """Return how far the front of a word makes the rest its head."""
-        row = self._vocabulary.find(front)
-        is_word = row == TOO_RARE or (row >= 0 and self._vocabulary.classes[row] in _CONTENT)
-        if front.endswith(_LINKING_VOWEL) and (is_word or row < 0):
+        """Return how far the front of a word makes the rest its head, in a language that seldom joins words."""
+        is_word = self._is_content_word(front)
+        if front.endswith(_LINKING_VOWEL) and (is_word or self._vocabulary.find(front) == NEVER_SEEN):
             return UNLESS_IDIOM
-        if self._language not in _COMPOUNDING_LANGUAGES:
-            return IF_ALIKE if is_word else IF_SAID
-        if len(front) <= _LONGEST_PREFIX:
-            return IF_ALIKE if row >= 0 and self._vocabulary.classes[row] in NOUNS else IF_SAID
-        # The front may be a stem or have a linking letter, as in "Mietvertrag" and "Arbeitsvertrag".
-        return UNLESS_IDIOM if is_word or row == NEVER_SEEN else IF_SAID
+        return IF_ALIKE if is_word else IF_SAID
+
+    def _trusts_in_compound(self, word: str, cuts: list[int]) -> list[int]:
+        """Trust the cuts of a word that follow another word. If none does, trust the first that may."""
+        sound = [cut for cut in cuts if self._is_first_part(word[:cut])]
+        if not sound:
+            roomy = (cut for cut in cuts if _LONGEST_PREFIX < cut <= len(word) - _SHORTEST_SURE_ENDING)
+            sound = [cut for cut in roomy if self._vocabulary.find(word[:cut]) == NEVER_SEEN][:1]
+        return [UNLESS_IDIOM if cut in sound else IF_SAID for cut in cuts]
+
+    def _is_first_part(self, front: str) -> bool:
+        """Say whether the front of a compound is a word, give or take the letters that join it on."""
+        row = self._vocabulary.find(front)
+        if len(front) <= _LONGEST_PREFIX:  # a prefix begins more words than it has uses of its own
+            return (
+                self._class_of(front) in NOUNS and self._vocabulary.frequencies[row] > self._beginnings[front.lower()]
+            )
+        if row >= 0 or row == STOP_WORD:
+            return self._is_content_word(front)
+        wordings = (front, _LINKING_LETTERS.sub("", front), *(front + ending for ending in _STEM_ENDINGS))
+        return any(map(self._is_content_word, wordings))
+
+    @cached_property
+    def _beginnings(self) -> Counter[str]:
+        return Counter(word[:_LONGEST_PREFIX].lower() for word in self._vocabulary.words)
+
+    def _is_content_word(self, word: str) -> bool:
+        row = self._vocabulary.find(word)
+        return row == TOO_RARE or (row >= 0 and self._vocabulary.classes[row] in _CONTENT)
 
     def _is_command(self, spelling: str) -> bool:
         """Say whether a term is in capitals and opens with a plain verb, as "ALTER TABLE" does."""
@@ -149,7 +180,8 @@ class HeadFinder:
         return row >= 0 and self._vocabulary.bare(row).lower() != word.lower()
 
     def _has_row(self, noun: str) -> bool:
-        return self._vocabulary.rows.get(noun + "_n" * self._vocabulary.tagged) is not None
+        row = self._vocabulary.rows.get(noun + "_n" * self._vocabulary.tagged)
+        return row is not None and self._vocabulary.classes[row] in _CONTENT
 
     def _common_words(self, word_class: WordClass) -> list[str]:
         rows = np.flatnonzero(self._vocabulary.classes[:_COMMON_WORDS] == word_class)

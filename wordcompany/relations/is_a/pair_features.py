@@ -10,6 +10,7 @@ import numpy as np
 from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.relations.is_a.cosines import blend_rows, cosine_of_rows, cosine_with_blend, fetch_vectors
 from wordcompany.relations.is_a.false_heads import is_true_head
+from wordcompany.relations.is_a.head_words import UNLESS_IDIOM
 from wordcompany.relations.is_a.tables import Tables, value_of_pair
 from wordcompany.relations.is_a.votes import (
     ALL_SHARES,
@@ -60,7 +61,7 @@ class PairFeatures(NamedTuple):
     ending: float
     """X otherwise ends in Y, as biochemistry does in chemistry."""
     compositional: float
-    """X is a term and no name, and Y is its head or a shorter term with that head."""
+    """X is a term or a plain compound and no name, and Y is its head or a shorter term with that head."""
     overruled: float
     """Y is X's head word, yet X is unlike it, and of X's many matches hardly any names Y."""
     false_head: float
@@ -72,6 +73,7 @@ _FEATURE_COUNT = len(PAIR_FEATURES)
 
 # These numbers are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
 _SLIGHT_MATCH, _SLIGHT_VOTE, _SLIGHT_SHARE = 0.1, 0.01, 0.003  # a smaller amount is as good as none
+_LOW_COSINE = 0.15  # a compound that is less like its ending has a meaning of its own
 _HIGH_COSINE = 0.7  # a term that is this like its head word is never overruled
 
 
@@ -97,7 +99,8 @@ def poll(
         place, matches, cosine = place_of(tally, y), value_of_pair(support, x, y), cosine_of_rows(vectors, x, y)
         is_head = y == head and y != x and not is_name[y]
         is_ending = y in endings and y != head and not is_name[y]
-        is_headed = is_head or (is_ending and head != x)
+        is_compound = is_ending and y == endings[0] and trusts[0] == UNLESS_IDIOM and cosine >= _LOW_COSINE
+        is_headed = is_head or (is_ending and head != x) or is_compound
         support_elsewhere = np.log1p(words.support_totals[x] / (1 + matches / _SLIGHT_VOTE))
         unlikeness = max(1 - cosine / _HIGH_COSINE, 0.0)
         is_head_of_y = words.heads[y] == x and y != x and not is_name[x]
