@@ -21,7 +21,7 @@ lazy from wordcompany.app.formats import WRITERS
 
 _BATCH_COLUMNS: dict[type[Result], list[str]] = {
     Neighbours: ["word", "neighbour_word", "score", "frequency"],
-    Content: ["word", "frequency", "self_information", "kl_divergence", "percentile", "contexts"],
+    Content: ["word", "frequency", "self_information", "kl_divergence", "specificity", "contexts"],
     Ordering: ["hyponym", "hypernym", "confidence", "is_a_probability", "evidence"],
     Similarity: ["word1", "word2", "score", "sparse_score", "shared_context_count"],
 }

@@ -153,6 +153,8 @@ def test_content_scores_agree_with_scipy_and_survive_pruning(build, topical_text
     content = model.content("t1w1", top=1000)
     assert math.isclose(sum(each.contribution for each in content.contexts), content.kl_divergence)
     assert content.percentile == np.mean(model.kl_divergence < content.kl_divergence)
+    assert content.specificity == np.mean(model.kl_excess < content.kl_excess)
+    assert content.total == len(content.contexts)
     pruned = build(topical_text(300), min_pair_count=3)
     assert pruned.counts.data.min() == 3
     np.testing.assert_array_equal(build(pruned.path, defaults=True, weighting="lmi").kl_divergence, model.kl_divergence)

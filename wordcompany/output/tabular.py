@@ -19,10 +19,10 @@ from wordcompany.queries.taxonomy.results import Taxonomy, TaxonomyLine
 type Record = dict[str, Any]
 # Scripts read a batch's columns by position, so a new field goes last.
 _AFTER_ERROR: dict[type[Result], tuple[str, ...]] = {
-    Content: ("forms",),
+    Content: ("forms", "specificity", "total"),
     Neighbours: ("composed_of", "forms"),
     Similarity: ("composed_of",),
-    Ordering: ("score", "calibrated"),
+    Ordering: ("score", "calibrated", "basis"),
 }
 _LINE_COLUMNS = ("left", "keyword", "right", "partner", "file", "record")
 

@@ -34,11 +34,15 @@ class Content(WordResult):
     kl_excess: float | None = None
     """The KL divergence less what as many random contexts would score."""
     percentile: float | None = None
-    """The share of single words, from 0 to 1, with a lower KL divergence. A composed phrase has none."""
+    """The share of single words with a lower KL divergence. Chance raises it for rare words: prefer `specificity`."""
     contexts: list[Contribution]
     """If they are all listed and the model was pruned, a last entry stands for the pairs that it dropped."""
     composed_of: list[str] | None = None
     """The words of a phrase that has no row of its own."""
+    specificity: float | None = None
+    """How specific the word is, allowing for chance: the share of single words, from 0 to 1, with a lower excess."""
+    total: int
+    """How many contexts there are to list."""
 
 
 class ContentQueries(ModelBase):
@@ -60,8 +64,10 @@ class ContentQueries(ModelBase):
             self_information=self.self_information[row],
             kl_divergence=self.kl_divergence[row],
             kl_excess=self.kl_excess[row],
-            percentile=self._percentile(self.kl_divergence[row]),
+            percentile=_share_below(self.kl_divergence[row], self._sorted_divergences),
+            specificity=_share_below(self.kl_excess[row], self._sorted_excesses),
             contexts=contexts,
+            total=len(columns),
         )
 
     @query("POST", "/content/batch", {"words": ["beer", "beverage"]}, topic="content")
@@ -90,6 +96,7 @@ class ContentQueries(ModelBase):
             composed_of=words,
             kl_divergence=terms.sum(),
             contexts=self._contributions(columns, terms, counts.min(axis=0), top),
+            total=len(columns),
         )
 
     def _divergence_terms(self, columns: Array, shares: Array) -> Array:
@@ -103,9 +110,17 @@ class ContentQueries(ModelBase):
             for cell in best(terms, top).tolist()
         ]
 
-    def _percentile(self, divergence: float) -> float:
-        return float(self._sorted_divergences.searchsorted(divergence) / max(len(self._sorted_divergences), 1))
-
     @cached_property
     def _sorted_divergences(self) -> Array:
-        return np.sort(self.kl_divergence[(self.vocabulary.totals > 0) & ~self.vocabulary.is_term])
+        return self._sorted_for_single_words(self.kl_divergence)
+
+    @cached_property
+    def _sorted_excesses(self) -> Array:
+        return self._sorted_for_single_words(self.kl_excess)
+
+    def _sorted_for_single_words(self, scores: Array) -> Array:
+        return np.sort(scores[(self.vocabulary.totals > 0) & ~self.vocabulary.is_term])
+
+
+def _share_below(score: float, sorted_scores: Array) -> float:
+    return float(sorted_scores.searchsorted(score) / max(len(sorted_scores), 1))

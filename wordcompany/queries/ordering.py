@@ -10,7 +10,7 @@ from wordcompany.queries.hypernyms import Calibrated, HypernymQueries
 from wordcompany.queries.wordings import Fields, answer_in_groups
 from wordcompany.relations import generality
 from wordcompany.relations.generality import ORDER_MEASURES, Distributions
-from wordcompany.relations.is_a.judge import FAINT
+from wordcompany.relations.is_a.judge import FAINT, Basis
 from wordcompany.relations.pattern_counts import Match
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ class Ordering(Result):
     """The pattern matches between the two words, in either order."""
     calibrated: Calibrated
     note: str | None = None
+    basis: Basis
+    """What the link, in its likelier direction, chiefly rests on."""
 
 
 class OrderingQueries(HypernymQueries):
@@ -87,8 +89,9 @@ class OrderingQueries(HypernymQueries):
         leads = np.sign(gaps) * (abs(gaps) > _TIE * np.maximum(abs(scores).max(axis=2), 1))
 
         answers = []
-        columns = pairs, scores.tolist(), leads.tolist(), related.tolist(), link_scores.tolist(), evidence
-        for pair, pair_scores, pair_leads, is_a, score, (forward, backward) in zip(*columns, strict=True):
+        bases = map(links.basis, range(len(pairs)))
+        columns = pairs, scores.tolist(), leads.tolist(), related.tolist(), link_scores.tolist(), bases, evidence
+        for pair, pair_scores, pair_leads, is_a, score, basis, (forward, backward) in zip(*columns, strict=True):
             first, second = (self.vocabulary.names[row] for row in pair)
             orders = {1: (first, second), -1: (second, first), 0: (None, None)}
             measures: dict[str, Fields] = {
@@ -109,6 +112,7 @@ class OrderingQueries(HypernymQueries):
                     "score": score,
                     "measures": measures,
                     "evidence": sorted(forward + backward, key=lambda match: -match.count),
+                    "basis": basis,
                     **self._calibration,
                 }
             )

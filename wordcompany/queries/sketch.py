@@ -39,6 +39,8 @@ class Sketch(WordResult):
     parsed: bool
     relations_from: Literal["parse", "word classes", "adjacency"]
     relations: list[Relation]
+    totals: dict[str, int]
+    """How many partners there are to list, in each relation."""
     note: str | None = None
 
 
@@ -48,11 +50,14 @@ class SketchQueries(ModelBase):
         """A word's best partners by logDice, grouped by relation: modifiers, object of, and/or and so on."""
         row, table = self.vocabulary.row(word), self.sketch_table
         parsed = table is not None and table.from_parse
+        found, name_of = self.sketch_groups(row)
+        groups = [group for group in found if len(group.columns)]
         return Sketch(
             **self._named(row, word),
             parsed=parsed,
             relations_from="parse" if parsed else "word classes" if table else "adjacency",
-            relations=_ranked_relations(*self.sketch_groups(row), top),
+            relations=_ranked_relations(groups, name_of, top),
+            totals={group.relation: len(group.columns) for group in groups},
             note=None if table else _ONLY_ADJACENCY,
         )
 
@@ -91,7 +96,7 @@ def _whole_group(relation: str, columns: Array, counts: Array, column_totals: Ar
     return Group(relation, total, columns, counts, log_dice(counts, total, column_totals[columns]))
 
 
-def _ranked_relations(groups: Iterator[Group], name_of: Callable[[int], str], top: int) -> list[Relation]:
+def _ranked_relations(groups: list[Group], name_of: Callable[[int], str], top: int) -> list[Relation]:
     """Return each relation with its `top` partners, the commonest relation first."""
     relations = []
     for relation, total, columns, counts, weights in groups:
@@ -100,6 +105,5 @@ def _ranked_relations(groups: Iterator[Group], name_of: Callable[[int], str], to
         listed = best(weights, top)
         cells = zip(columns[listed].tolist(), weights[listed].tolist(), counts[listed].tolist(), strict=True)
         contexts = [WeightedContext(context=name_of(column), weight=weight, count=n) for column, weight, n in cells]
-        if contexts:
-            relations.append(Relation(relation=relation, count=total, contexts=contexts))
+        relations.append(Relation(relation=relation, count=total, contexts=contexts))
     return sorted(relations, key=lambda relation: -relation.count)

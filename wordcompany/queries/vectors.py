@@ -30,6 +30,8 @@ class Vector(WordResult):
     """The word's contexts, the weightiest first. Only the sparse space lists them."""
     values: list[float] | None = None
     """The word's vector, which has unit length in a dense space. The sparse space gives it only with `whole`."""
+    total: int | None = None
+    """How many contexts there are to list."""
 
 
 class Contrast(Result):
@@ -38,6 +40,9 @@ class Contrast(Result):
     contexts1: list[WeightedContext]
     """Contexts that favour the first word. The weight is the log-likelihood ratio G2 against the second."""
     contexts2: list[WeightedContext]
+    total1: int
+    """How many contexts favour the first word."""
+    total2: int
 
 
 class Loading(Result):
@@ -83,6 +88,7 @@ class VectorQueries(ModelBase):
             (columns, counts), (_, weights) = self.counts.row(row), self.weights.row(row)
             kept = counts >= min_count
             answer.contexts = weighted_contexts(self.context_names, columns[kept], weights[kept], counts[kept], top)
+            answer.total = int(kept.sum())
         if whole or chosen is not self.sparse:
             answer.values = chosen.vector(row).tolist()
         return answer
@@ -95,7 +101,9 @@ class VectorQueries(ModelBase):
         counts = np.array([self.counts.cells(row, columns) for row in rows])
         first, second = telling_contexts(self.context_names, columns, counts, top)
         word1, word2 = (self.vocabulary.names[row] for row in rows)
-        return Contrast(word1=word1, word2=word2, contexts1=first, contexts2=second)
+        ratios = signed_log_likelihood(counts, counts.sum(axis=1, dtype=float))
+        total1, total2 = np.count_nonzero([ratios > 0, ratios < 0], axis=1)
+        return Contrast(word1=word1, word2=word2, contexts1=first, contexts2=second, total1=total1, total2=total2)
 
     @query("GET", "/dimensions", {"top": 10}, topic="vectors")
     def dimensions(self, top: Annotated[int, Field(ge=1, le=50)] = 10) -> Dimensions:
