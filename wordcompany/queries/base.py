@@ -29,7 +29,7 @@ Among = Annotated[
     Annotated[int, Field(ge=1, lt=2**31)] | Literal["all"] | None,
     Field(
         description="Search the N most frequent words, or all. By default: those seen 50 times, or the top 5,000; "
-        "terms must be twice as frequent, and names three times."
+        "terms must be twice as frequent, and names three times; a content word gets no function words or numbers."
     ),
 ]
 PartOfSpeech = Annotated[
@@ -72,7 +72,7 @@ class ModelBase:
             file.refuse("it has no counts")
         self.counts = file.stored_table()
         self.weights = self.counts.with_values(file.unread(matrix.WEIGHTS, (self.counts.indptr[-1],)))
-        self.candidates = Candidates(self.vocabulary)
+        self.candidates = Candidates(self.vocabulary, file)
         self.sparse = SparseSpace(self.weights, file.array(matrix.NORMS), self.candidates)
         self.dense = None if self.settings.reduce == "none" else DenseSpace(file, self.candidates)
         self.default_space: Space = self.dense or self.sparse
@@ -83,7 +83,7 @@ class ModelBase:
         """Find now whatever damage a query could come upon later."""
         for name, _ in inspect.getmembers(type(self), lambda member: isinstance(member, model_part)):
             getattr(self, name)
-        _ = self.candidates.default, self.vocabulary.term_words, self.vocabulary.written
+        _ = self.candidates.default, self.candidates.content, self.vocabulary.term_words, self.vocabulary.written
         self.file.check_unread()
 
     @model_part
@@ -140,6 +140,21 @@ class ModelBase:
         if among is None:
             return np.flatnonzero(is_of_class & self.candidates.is_default)
         return np.flatnonzero(is_of_class)[: None if among == "all" else among]
+
+    def _content_candidates(self, among: Among = None, pos: PartOfSpeech = None) -> Rows:
+        """Return the rows that may be listed beside a content word. By default, no function word or number is."""
+        if among is None and pos is None:
+            return self.candidates.content
+        rows = self._candidates(among, pos)
+        if isinstance(rows, int) or among is not None or pos in ("p", "c", "x"):
+            return rows
+        return np.asarray(rows[self.candidates.is_content[rows]])
+
+    def _candidates_near(self, row: int, among: Among = None, pos: PartOfSpeech = None) -> Rows:
+        """Return the rows that may be listed as a row's neighbours. A negative row stands for a new content word."""
+        if row >= 0 and self.candidates.is_function_word[row]:
+            return self._candidates(among, pos)
+        return self._content_candidates(among, pos)
 
     @cached_property
     def _letters(self) -> Array:

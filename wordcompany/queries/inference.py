@@ -79,7 +79,7 @@ class InferenceQueries(ModelBase):
             fits = Probe(company, [own_row, *rows.tolist()])
             stand_ins, scores = self.sparse.nearest(fits, _STAND_INS, self._little_pruned_rows())
             vector = unit(vector + unit(space.combine(stand_ins, scores.clip(0))))
-        found = space.nearest(Probe(vector, [own_row]), topn, self._candidates(among, pos))
+        found = space.nearest(Probe(vector, [own_row]), topn, self._candidates_near(own_row, among, pos))
         clues = [
             Clue(word=self.vocabulary.names[row], count=count, weight=weight)
             for row, count, weight in zip(rows, counts, weights, strict=True)

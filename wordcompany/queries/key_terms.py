@@ -115,10 +115,12 @@ class KeyTermQueries(WordingQueries):
             ratios = termhood.log_ratios(vocabulary.frequencies, max(tokens, 1), elsewhere, max(reference.tokens, 1))
             ratios = None if termhood.is_as_reference(ratios, vocabulary.frequencies) else ratios
         spellings = [vocabulary.spelling(row) for row in range(self.file.word_count)]
-        usage = termhood.Usage(self._uses, vocabulary.classes, self._is_stop_word, spellings, *vocabulary.term_words)
+        usage = termhood.Usage(
+            self._uses, vocabulary.classes, self.candidates.is_stop_word, spellings, *vocabulary.term_words
+        )
         is_open = among(vocabulary.classes, *NOUNS, WordClass.ADJ, WordClass.VERB, WordClass.NONE) | vocabulary.is_term
         is_wordlike = np.array([len(text) > 1 and any(map(str.isalpha, text[:4])) for text in spellings])
-        rows = np.flatnonzero(is_open & is_wordlike & ~self._is_stop_word & (vocabulary.totals > 0))
+        rows = np.flatnonzero(is_open & is_wordlike & ~self.candidates.is_stop_word & (vocabulary.totals > 0))
         return rows, {name: values[rows] for name, values in termhood.features(usage, ratios).items()}
 
     def _key_term(self, ranking: _Ranking, place: int) -> KeyTerm:

@@ -54,6 +54,8 @@ class _Question(NamedTuple):
     fields: Fields
     about: int | Probe
     """A row, or a sum of rows."""
+    is_function_word: bool
+    """Whether it is a function word or a number, or a sum of such, and so may have its like as neighbours."""
 
 
 class NeighbourQueries(WordingQueries):
@@ -75,7 +77,7 @@ class NeighbourQueries(WordingQueries):
         """The nearest neighbours of a word, or of a sum of words."""
         chosen = self.space(space)
         question = self._question(chosen, positive, negative or ())
-        [answer] = self._answers([question], topn, chosen, measure, self._candidates(among, pos), exact)
+        [answer] = self._answers([question], topn, chosen, measure, self._candidates_by_kind(among, pos), exact)
         return Neighbours.model_validate(answer)
 
     @query("POST", "/similar/batch", {"words": ["cat", "beer"], "k": 5}, topic="similarity", topn="k")
@@ -90,7 +92,7 @@ class NeighbourQueries(WordingQueries):
         exact: Exact = False,
     ) -> Batch[Neighbours]:
         """The neighbours of each of many words."""
-        chosen, candidates = self.space(space), self._candidates(among, pos)
+        chosen, candidates = self.space(space), self._candidates_by_kind(among, pos)
         return answer_in_groups(
             Batch[Neighbours],
             words,
@@ -116,7 +118,7 @@ class NeighbourQueries(WordingQueries):
         wordings = [self._wording(space, word) for word in (*added, *subtracted)]
         if len(wordings) == 1 and not wordings[0].is_composed:
             [row] = wordings[0].rows
-            return _Question(self._named(row, added[0]), row)
+            return _Question(self._named(row, added[0]), row, bool(self.candidates.is_function_word[row]))
         checkpoint()
         signs = [1] * len(added) + [-1] * len(subtracted)
         rows = [row for wording in wordings for row in wording.rows]
@@ -130,16 +132,40 @@ class NeighbourQueries(WordingQueries):
         name = " - ".join([" + ".join(names[: len(added)]), *names[len(added) :]])
         # "heart surgery" is a fine neighbour of the phrase "heart surgeon", though not of "heart".
         probe = Probe(unit(vector), rows, finds_their_terms=len(wordings) == 1 < len(rows))
-        return _Question({"word": name, "composed_of": self._composed_of(wordings)}, probe)
+        added_rows = [row for wording in wordings[: len(added)] for row in wording.rows]
+        is_function_word = bool(self.candidates.is_function_word[added_rows].all())
+        return _Question({"word": name, "composed_of": self._composed_of(wordings)}, probe, is_function_word)
+
+    def _candidates_by_kind(self, among: Among, pos: PartOfSpeech) -> dict[bool, Rows]:
+        """Return the rows to search, by whether the question is about a function word."""
+        return {False: self._content_candidates(among, pos), True: self._candidates(among, pos)}
 
     def _answers(
+        self,
+        questions: Sequence[_Question],
+        topn: int,
+        space: Space,
+        measure: str,
+        candidates: dict[bool, Rows],
+        exact: bool,
+    ) -> list[Fields]:
+        """Answer the questions in order. Those of one kind share their candidates, and so are answered together."""
+        answers = {}
+        for kind in {question.is_function_word for question in questions}:
+            of_kind = [question for question in questions if question.is_function_word == kind]
+            answers[kind] = iter(self._answers_among(of_kind, topn, space, measure, candidates[kind], exact))
+        return [next(answers[question.is_function_word]) for question in questions]
+
+    def _answers_among(
         self, questions: Sequence[_Question], topn: int, space: Space, measure: str, candidates: Rows, exact: bool
     ) -> list[Fields]:
         """Answer each question from its stored list of neighbours if that suffices, and the rest by one search."""
-        rows = [about for _, about in questions if isinstance(about, int) and not exact]
+        rows = [about for _, about, _ in questions if isinstance(about, int) and not exact]
         listed = space.listed(rows, topn, candidates, measure)
-        stored_lists = [listed.get(about) if isinstance(about, int) else None for _, about in questions]
-        unlisted = [about for (_, about), stored_list in zip(questions, stored_lists, strict=True) if not stored_list]
+        stored_lists = [listed.get(about) if isinstance(about, int) else None for _, about, _ in questions]
+        unlisted = [
+            about for (_, about, _), stored_list in zip(questions, stored_lists, strict=True) if not stored_list
+        ]
         probes = [space.probe(about) if isinstance(about, int) else about for about in unlisted]
         searches = space.search(probes, topn, candidates, measure)
 

@@ -40,7 +40,7 @@ class OverviewQueries(WordQueries):
         """A word and its neighbours, laid out in a plane by classical multidimensional scaling."""
         chosen = self.space(space)
         row = self._row_in(chosen, word)
-        rows, scores = chosen.nearest(chosen.probe(row), topn, self._candidates(among))
+        rows, scores = chosen.nearest(chosen.probe(row), topn, self._candidates_near(row, among))
         rows, scores = np.append(row, rows), np.append(1.0, scores)
         centring = np.eye(len(rows)) - 1 / len(rows)
         variances, axes = np.linalg.eigh(centring @ chosen.cosines(rows) @ centring)

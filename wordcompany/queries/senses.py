@@ -102,9 +102,11 @@ class SenseQueries(ContentQueries):
     def _associates(self, row: int, telling_columns: Array) -> Array:
         """Return the rows of the word's neighbours and telling contexts. A rare usage shows only in the latter."""
         space = self.default_space
-        neighbours, _ = space.nearest(space.probe(row), _NEIGHBOURS, self._candidates())
+        neighbours, _ = space.nearest(space.probe(row), _NEIGHBOURS, self._candidates())  # a stored list
         rows = np.union1d(neighbours, self.context_rows[telling_columns])
         rows = rows[(rows >= 0) & (rows != row) & (space.lengths[rows] > 0)]
+        if not self.candidates.is_function_word[row]:
+            rows = rows[~self.candidates.is_function_word[rows]]
         return np.setdiff1d(rows, self.candidates.overlapping([row]))
 
     def _division(self, word_usages: list[_Usage], columns: Array) -> Array:

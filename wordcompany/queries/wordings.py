@@ -3,16 +3,12 @@
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from wordcompany import limits
 from wordcompany.declaration import Batch, Result
 from wordcompany.errors import UnknownWordError
 from wordcompany.interruption import checkpoint
-from wordcompany.numeric.kernel import Array
 from wordcompany.queries.base import ModelBase
 from wordcompany.spaces.base import Space
 from wordcompany.storage.members.words import STOP_WORD
@@ -47,18 +43,10 @@ class WordingQueries(ModelBase):
                     break
             if row < 0 and row != STOP_WORD:
                 return []
-            if row >= 0 and space.lengths[row] and not self._is_stop_word[row]:
+            if row >= 0 and space.lengths[row] and not self.candidates.is_stop_word[row]:
                 rows.insert(0, row)
             words = words[:start]
         return rows
-
-    @cached_property
-    def _is_stop_word(self) -> Array:
-        """Mark the stop words: those that are frequent enough to be contexts in a window, and are none."""
-        last_context = self.context_rows.max() if self.settings.context_type == "window" else 0
-        is_stop = (np.arange(self.file.word_count) < last_context) & ~self.vocabulary.is_term
-        is_stop[self.context_rows[self.context_rows >= 0]] = False
-        return np.asarray(is_stop)
 
     def _composed_of(self, wordings: Sequence[Wording]) -> list[str] | None:
         return [self.vocabulary.names[row] for each in wordings if each.is_composed for row in each.rows] or None

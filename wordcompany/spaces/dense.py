@@ -127,7 +127,9 @@ class DenseSpace(Space):
         if not words or count > lists.shape[1] or MEASURES[measure].overlap != PRODUCT:
             return {}
         own = np.array(words)
-        found = lists[own, :count] if is_allowed is None else _allowed_first(lists[own], is_allowed)[:, :count]
+        found = lists[own, :count]
+        if is_allowed is not None and not is_allowed.take(found).all():
+            found = _allowed_first(lists[own], is_allowed)[:, :count]
         answers = zip(words, found.tolist(), self._exact_scores(own, found, measure).tolist(), strict=True)
         return {row: (others, scores) for row, others, scores in answers if -1 not in others}
 
@@ -135,6 +137,8 @@ class DenseSpace(Space):
         """Return the lists that serve a search of some rows, and a mask of those rows if the lists hold others too."""
         if rows is self.candidates.default:
             return self._nearest_candidates, None
+        if rows is self.candidates.content:
+            return self._nearest_candidates, self.candidates.is_content
         if isinstance(rows, int) and rows == len(self.codes):
             return self._nearest_rows, None
         is_allowed = np.zeros(len(self.codes), np.bool_)

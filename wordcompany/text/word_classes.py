@@ -33,6 +33,10 @@ class WordClass(IntEnum):
 
 NOUNS = (WordClass.NOUN, WordClass.PROPN)
 VERBS = (WordClass.VERB, WordClass.PARTICIPLE, WordClass.AUX)
+CLOSED_CLASSES = (
+    WordClass.AUX, WordClass.ADP, WordClass.SCONJ, WordClass.CCONJ,
+    WordClass.DET, WordClass.PRON, WordClass.NUM, WordClass.PART,
+)  # fmt: skip
 PARTS_OF_SPEECH = {
     "n": NOUNS,
     "v": VERBS,
