@@ -9,6 +9,7 @@ from wordcompany.builder.read.annotation import UNKNOWN_TAG
 from wordcompany.builder.read.corpus import Corpus
 from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.words import names
+from wordcompany.builder.words.borrowed_lemmas import without_borrowed_lemmas
 from wordcompany.builder.words.dictionary import Dictionary, load_entries
 from wordcompany.builder.words.lemmas import Lemmatiser
 from wordcompany.builder.words.readings import ACRONYM, CAPITAL_STATES, CAPITALISED, UNTELLING, shapes_of
@@ -159,6 +160,8 @@ def _lemmatise(
         common = lemmatiser.by_class(types.classes, settings.language)
         proper = names.name_lemmas(types, dictionary, common, strings)
         lemmas = lemmatiser.without_slips(names.either_lemma(types, dictionary, common, proper, strings.size))
+        if by_class:
+            lemmas = without_borrowed_lemmas(types, lemmas, strings, settings.language)
     else:
         lemmas = proper = lemma_of_form[types.folded]
     lemmas, proper = np.where(given_lemmas > 0, given_lemmas, lemmas), np.where(given_lemmas > 0, given_lemmas, proper)

@@ -142,3 +142,10 @@ def test_only_of_joins_the_parts_of_a_name(words):
 
 def test_a_query_may_carry_a_clitic(words):
     assert words("Il boit l'eau du lac.", language="fr").content("L’eau").word == "eau"
+
+
+def test_a_word_takes_no_lemma_of_another_class(build):
+    text = "The salt holds Na and water. Isotopes of Am decay. Children want to be happy, and I am glad.\n" * 20
+    model = build(text, defaults=True, preset="paper")
+    assert [model.content(word).word for word in ("Na_n", "Am_n", "children")] == ["Na_n", "Am_n", "child_n"]
+    assert not {"to_n", "be_n"} & set(model)
