@@ -4,13 +4,12 @@ import atexit
 import gc
 import importlib
 import os
-from typing import Any, cast
+from typing import cast
 
 import click
 
+from wordcompany.console import PlainCommand
 lazy from wordcompany.app.commands import ask
-lazy from wordcompany.app.commands.terminal import describe
-lazy from wordcompany.errors import QueryError, WordCompanyError
 
 # Each is imported only when it is run, so that a build does not wait for the web framework.
 _MODULES = {
@@ -24,7 +23,7 @@ _MODULES = {
 }
 
 
-class _Commands(click.Group):
+class _Commands(PlainCommand, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_MODULES, *ask.command_names()]
 
@@ -41,14 +40,6 @@ class _Commands(click.Group):
         if args[0] != "serve":
             _start_quickly()
         return super().resolve_command(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except QueryError as error:
-            raise click.ClickException(describe(error.problem())) from None
-        except WordCompanyError as error:
-            raise click.ClickException(str(error)) from None
 
 
 def _start_quickly() -> None:

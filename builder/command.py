@@ -8,7 +8,7 @@ import click
 from pydantic.fields import FieldInfo
 
 from wordcompany.builder import pipeline
-from wordcompany.errors import WordCompanyError
+from wordcompany.console import PlainCommand, say, warn
 from wordcompany.settings import Settings, option_name
 
 _METAVARS = {
@@ -35,7 +35,7 @@ def _option(name: str, field: FieldInfo) -> click.Option:
     return click.Option([flag], metavar=metavar, help=description)
 
 
-@click.command(params=[_option(name, field) for name, field in Settings.model_fields.items()])
+@click.command(cls=PlainCommand, params=[_option(name, field) for name, field in Settings.model_fields.items()])
 @click.argument("inputs", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="MODEL.npz", help="Where to write the model.")
 @click.option("--workers", type=int, help="Cores to use.  [default: all]")
@@ -48,16 +48,14 @@ def build(inputs: tuple[str, ...], output: str, quiet: bool, **options: Any) -> 
     given = {name: value for name, value in options.items() if value is not None}
     try:
         summary = pipeline.build(inputs, output, progress=not quiet, **given)
-    except WordCompanyError as error:
-        raise click.ClickException(str(error)) from None
     except KeyboardInterrupt:
         raise click.ClickException(f"interrupted; {output} was left as it was") from None
     settings = summary.settings
     dense = "" if settings.reduce == "none" else f", {settings.dimensions} {settings.reduce.upper()} dimensions"
-    click.echo(
-        f"Built {click.format_filename(output)} ({summary.bytes / 1e6:,.1f} MB) in {summary.seconds:.1f} s: "
+    say(
+        f"Built {output} ({summary.bytes / 1e6:,.1f} MB) in {summary.seconds:.1f} s: "
         f"{summary.tokens:,} tokens, {summary.words:,} words, {summary.contexts:,} contexts, "
         f"{summary.pairs:,} pairs{dense}."
     )
     for note in summary.notes:
-        click.echo(f"Note: {click.format_filename(note)}", err=True)
+        warn(f"Note: {note}")

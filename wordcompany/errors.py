@@ -27,6 +27,11 @@ class Problem(BaseModel):
         """The title of a problem of type about:blank is HTTP's phrase for its status."""
         return cls(title=HTTPStatus(status).phrase, status=status, detail=detail)
 
+    def sentence(self) -> str:
+        """Return the detail and any suggestions, as one line for a person to read."""
+        suggestions = ", ".join(map(repr, self.suggestions or []))
+        return f"{self.detail}; did you mean {suggestions}?" if suggestions else self.detail
+
 
 class WordCompanyError(Exception):
     """Base of every error raised on purpose. Its message is one line, written for the user."""

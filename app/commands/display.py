@@ -7,7 +7,8 @@ from typing import Any
 import click
 from pydantic import BaseModel
 
-from wordcompany.app.commands.terminal import describe, facts, print_table, printable
+from wordcompany.app.commands.terminal import facts, print_table
+from wordcompany.console import print_document, say, warn
 from wordcompany.declaration import Batch, Format, Result
 from wordcompany.output.tabular import fields_of, listed_field, records_of, tabulate
 from wordcompany.queries.content import Content
@@ -30,9 +31,9 @@ _BATCH_COLUMNS: dict[type[Result], list[str]] = {
 def show(answer: Result, chosen: Format | None = None) -> None:
     """Print an answer in the chosen format. If an item of a batch has no answer, exit with status 1."""
     if chosen == "json":
-        click.echo(answer.model_dump_json(indent=2).encode())
+        print_document(answer.model_dump_json(indent=2).encode() + b"\n")
     elif chosen:
-        click.echo(WRITERS[chosen].write(answer), nl=False)
+        print_document(WRITERS[chosen].write(answer))
     elif isinstance(answer, Batch):
         _print_batch(answer)
     else:
@@ -40,18 +41,14 @@ def show(answer: Result, chosen: Format | None = None) -> None:
     items = answer.results if isinstance(answer, Batch) else []
     for note in dict.fromkeys(getattr(each, "note", None) for each in [answer, *(item.result for item in items)]):
         if note:
-            _warn(f"Note: {note}")
+            warn(f"Note: {note}")
     for problem in getattr(answer, "unknown", []):
-        _warn(f"Left out: {describe(problem)}")
+        warn(f"Left out: {problem.sentence()}")
     failures = [item.error for item in items if item.error]
     for problem in failures:
-        _warn(f"Error: {describe(problem)}")
+        warn(f"Error: {problem.sentence()}")
     if failures:
         sys.exit(1)
-
-
-def _warn(message: str) -> None:
-    click.echo(printable(message), err=True)
 
 
 def _print_batch(batch: Batch[Any]) -> None:
@@ -76,7 +73,7 @@ def _print_fields(answer: Result) -> None:
             click.echo(f"\n{name}:")
             _print_entries(entries)
     if not lists and (listed := listed_field(type(answer))) and getattr(answer, listed[0]) == []:
-        _warn(f"No {listed[0]} found.")
+        warn(f"No {listed[0]} found.")
 
 
 def _has_groups(entry: Result) -> bool:
@@ -116,8 +113,8 @@ def _print_terms(terms: KeyTerms) -> None:
 def _print_lines(concordance: Concordance) -> None:
     for line in concordance.examples:
         quotation = f"{line.left}[{line.keyword}]{line.right}"
-        click.echo(printable(" ".join(f"{quotation} {_citation(line.source)}".split())))
-    _warn(f"{len(concordance.examples):,} shown, of {concordance.total:,} kept and {concordance.count:,} counted.")
+        say(" ".join(f"{quotation} {_citation(line.source)}".split()))
+    warn(f"{len(concordance.examples):,} shown, of {concordance.total:,} kept and {concordance.count:,} counted.")
 
 
 def _citation(source: Source | None) -> str:

@@ -7,6 +7,7 @@ import click
 
 from wordcompany import evaluation
 from wordcompany.app.commands.terminal import json_option, model_argument, open_model, print_table
+from wordcompany.console import print_document, say
 
 
 @click.command()
@@ -26,12 +27,11 @@ def evaluate(
     sets, model = [evaluation.read_dataset(path, kind) for path in datasets], open_model(model_path)
     reports = [report for each in sets for report in evaluation.evaluate(model, each, spelling, errors)]
     if as_json:
-        click.echo(json.dumps([report.model_dump() for report in reports], indent=2, ensure_ascii=False))
+        document = json.dumps([report.model_dump() for report in reports], indent=2, ensure_ascii=False)
+        print_document(document.encode(errors="replace") + b"\n")
         return
     for report in reports:
-        click.echo(
-            f"{report.dataset}: {report.task}, {report.covered:,} of {report.items:,} covered ({report.coverage:.1%})"
-        )
+        say(f"{report.dataset}: {report.task}, {report.covered:,} of {report.items:,} covered ({report.coverage:.1%})")
         rows = [
             (
                 score.method,

@@ -5,6 +5,7 @@ from typing import get_args
 import click
 
 from wordcompany.app.commands.terminal import model_argument, open_model
+from wordcompany.console import warn
 from wordcompany.output import export as exporting
 from wordcompany.queries.base import SpaceName
 
@@ -17,4 +18,4 @@ from wordcompany.queries.base import SpaceName
 def export(model_path: str, to: str, output: str, space: str | None) -> None:
     """Write a model's vectors for other tools."""
     written = exporting.export(open_model(model_path), to, output, space)
-    click.echo(f"Wrote {', '.join(map(click.format_filename, written))}.", err=True)
+    warn(f"Wrote {', '.join(map(str, written))}.")

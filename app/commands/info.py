@@ -3,6 +3,7 @@
 import click
 
 from wordcompany.app.commands.terminal import json_option, model_argument, model_location, print_table
+from wordcompany.console import print_document
 from wordcompany.model import Model
 from wordcompany.storage.archive import verify_checksums
 
@@ -18,7 +19,7 @@ def info(model_path: str, verify: bool, as_json: bool) -> None:
         verify_checksums(path)
     answer = Model.load(path).info()
     if as_json:
-        click.echo(answer.model_dump_json(indent=2))
+        print_document(answer.model_dump_json(indent=2).encode() + b"\n")
         return
     facts = answer.model_dump(exclude_none=True)
     for group in ("corpus", "settings"):

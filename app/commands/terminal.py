@@ -7,12 +7,11 @@ from typing import Any
 import click
 from pydantic import BaseModel
 
-from wordcompany.errors import Problem
+from wordcompany.console import printable
 from wordcompany.model import Model
 from wordcompany.output.tabular import cell, fields_of
 lazy from wordcompany.builder.demo import demo_path
 
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\ufffd")
 model_argument = click.argument("model_path", metavar="MODEL.npz")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -26,11 +25,6 @@ def model_location(name: str) -> Path:
 
 def open_model(name: str) -> Model:
     return Model.load(model_location(name))
-
-
-def describe(problem: Problem) -> str:
-    suggestions = ", ".join(map(repr, problem.suggestions or []))
-    return f"{problem.detail}; did you mean {suggestions}?" if suggestions else problem.detail
 
 
 def facts(answer: BaseModel, but: Container[str] = ()) -> Iterator[tuple[str, Any]]:
@@ -49,11 +43,6 @@ def print_table(rows: Iterable[Sequence[Any]], align_numbers: bool = True) -> No
         with_widths = zip(row, widths, strict=True)
         cells = (text.rjust(width) if numeric else text.ljust(width) for (text, numeric), width in with_widths)
         click.echo("  ".join(cells).rstrip())
-
-
-def printable(text: str) -> str:
-    """Replace control characters, so that those of a corpus never reach the terminal."""
-    return text.translate(_CONTROLS)
 
 
 def _text(value: Any) -> str:

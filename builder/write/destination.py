@@ -4,17 +4,18 @@ import os
 import tempfile
 import uuid
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 lazy import fsspec
 
 from wordcompany.errors import SettingsError
 from wordcompany.storage.archive import has_member
 from wordcompany.storage.members.matrix import METADATA
-from wordcompany.storage.replacing import put_in_place
+from wordcompany.storage.replacing import OutputGuard, put_in_place
 from wordcompany.text.files import is_url
+
+_GUARD = OutputGuard("a model", lambda file: has_member(file, METADATA))
 
 
 class Destination:
@@ -26,20 +27,15 @@ class Destination:
 
     def prepare(self, inputs: Iterable[str]) -> None:
         """Find out now, not after the build, if the model cannot or must not be written."""
-        for location in inputs:
-            with suppress(OSError):
-                if location == self._url or self._path.samefile(location.removeprefix("file://")):
-                    raise SettingsError(f"the output {self.name} is also an input: choose another name")
-        if not self._is_replaceable():
-            raise SettingsError(f"the output {self.name} exists and is not a model: choose another name")
-        self.scratch_parent.mkdir(parents=True, exist_ok=True)
-
-    def _is_replaceable(self) -> bool:
-        """Say whether the output may be overwritten. An `-o` before a list of documents must not destroy the first."""
         if not self._url:
-            return not self._path.exists() or (self._path.is_file() and _is_ours_or_empty(self._path.open("rb")))
-        system, path = self._remote()
-        return not system.exists(path) or (system.isfile(path) and _is_ours_or_empty(system.open(path)))
+            _GUARD.check(self._path, self.name, (location.removeprefix("file://") for location in inputs))
+        elif self._url in inputs:
+            raise _GUARD.is_an_input(self.name)
+        else:
+            system, path = self._remote()
+            if system.exists(path):
+                _GUARD.check_existing(system.open(path) if system.isfile(path) else None, self.name)
+        self.scratch_parent.mkdir(parents=True, exist_ok=True)
 
     def _remote(self) -> tuple[Any, str]:
         try:
@@ -55,8 +51,3 @@ class Destination:
         system, path = self._remote()
         system.put_file(str(staged), upload := f"{path}.{uuid.uuid4().hex}.part")
         system.mv(upload, path)
-
-
-def _is_ours_or_empty(file: IO[bytes]) -> bool:
-    with file:
-        return not file.read(1) or has_member(file, METADATA)

@@ -5,8 +5,9 @@ import csv
 import gzip
 import io
 import lzma
-import os
-from collections.abc import Callable, Iterator
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from compression import zstd
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -22,9 +23,17 @@ from wordcompany.errors import InvalidQueryError, SettingsError
 from wordcompany.model import Model
 from wordcompany.output.tabular import as_text
 from wordcompany.spaces.base import Space
-from wordcompany.storage.replacing import replacing
+from wordcompany.storage.replacing import OutputGuard, replacing
 
 _GZIP_LEVEL = 4  # on columns of digits, the default of 9 is several times slower for a few percent
+_MATRIX_MARKET = b"%%MatrixMarket "
+_OPENING_OF_EXPORT = re.compile(
+    _MATRIX_MARKET
+    + rb"|word\t(?:context\tweight\tcount\n|0[\t\n])"
+    # word2vec: two sizes, then a key and either a number or the bytes of floats, which text does not hold.
+    + rb"|\d+ \d+\n(?:\Z|[^ \n]+ (?:-?\d[\d.e+-]*[ \n]|(?s:.*)[\x00-\x08\x0e-\x1f\xc0\xc1\xf5-\xff]))"
+)
+_OPENING_BYTES = 4096
 
 
 def export(model: Model, to: str, path: str | Path, space: str | None = None) -> list[Path]:
@@ -33,17 +42,45 @@ def export(model: Model, to: str, path: str | Path, space: str | None = None) ->
         raise SettingsError(f"choose one of {', '.join(FORMATS)}")
     path = Path(path)
     chosen = model.space(space or (None if to.startswith("word2vec") else "sparse"))
-    if path.exists() and os.path.exists(model.file.name) and path.samefile(model.file.name):
-        raise SettingsError(f"the output {path} is the model itself: choose another name")
     lists = {"rows": model.index_to_key} if to == "matrix-market" else {}
     lists |= {"columns": model.contexts} if lists and chosen is model.sparse else {}
+    beside = {path.with_name(f"{path.name}.{name}.txt"): entries for name, entries in lists.items()}
+    _check_outputs(path, beside, model)
     with _writing(path) as file:
         FORMATS[to](model, chosen, file)
-    beside = {path.with_name(f"{path.name}.{name}.txt"): entries for name, entries in lists.items()}
     for other, entries in beside.items():
         with _writing(other) as file:
             file.write("\n".join([*entries, ""]).encode())
     return [path, *beside]
+
+
+def _check_outputs(path: Path, label_files: Iterable[Path], model: Model) -> None:
+    """Raise an error, before anything is written, if a file would be replaced that is no earlier export."""
+
+    def is_export(file: IO[bytes]) -> bool:
+        return bool(_OPENING_OF_EXPORT.match(_opening(file, path.suffix)))
+
+    def labels_the_earlier_matrix(_: IO[bytes]) -> bool:
+        """A list of words could be anybody's, so the matrix beside it has to vouch for it."""
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return _opening(file, path.suffix).startswith(_MATRIX_MARKET)
+
+    with _explained(path):
+        if not _is_written_in_place(path):
+            OutputGuard("an export", is_export).check(path, str(path), [model.file.name])
+        for other in label_files:
+            OutputGuard("part of an export", labels_the_earlier_matrix).check(other, str(other), [model.file.name])
+
+
+def _opening(file: IO[bytes], suffix: str) -> bytes:
+    """Return the first bytes of a file, decompressed as its suffix asks, or none if it is not so compressed."""
+    try:
+        with _DECOMPRESSORS.get(suffix.lower(), nullcontext)(file) as plain:
+            return bytes(plain.read(_OPENING_BYTES))
+    except OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError:
+        return b""
 
 
 def _word2vec_text(model: Model, space: Space, file: IO[bytes]) -> None:
@@ -103,19 +140,34 @@ def _writing(path: Path) -> Iterator[IO[bytes]]:
 
     A file appears whole or not at all; a device or pipe is written to as it is.
     """
-    in_place = path.exists() and not path.is_file()
     compress = _COMPRESSORS.get(path.suffix.lower(), nullcontext)
+    with (
+        _explained(path),
+        nullcontext(path) if _is_written_in_place(path) else replacing(path.resolve()) as staged,
+        staged.open("wb") as file,
+        compress(file) as compressed,
+    ):
+        yield compressed
+
+
+def _is_written_in_place(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        with (
-            nullcontext(path) if in_place else replacing(path.resolve()) as staged,
-            staged.open("wb") as file,
-            compress(file) as compressed,
-        ):
-            yield compressed
+        yield
     except OSError as error:
         raise SettingsError(f"cannot write {path}: {error.strerror or error}") from None
 
 
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": zstd.open,
+}
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0),
     ".bz2": partial(bz2.open, mode="wb"),

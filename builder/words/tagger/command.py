@@ -11,6 +11,7 @@ from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.words.tagger import is_tagger_file, sentences
 from wordcompany.builder.words.tagger.sentences import Sentence
 from wordcompany.builder.words.tagger.training import train
+from wordcompany.console import say, warn
 from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import Settings
 from wordcompany.text.word_classes import WordClass
@@ -47,12 +48,12 @@ def train_tagger(inputs: tuple[str, ...], output: Path, words: int, quiet: bool,
         train(tagged, guessed, settings.language).save(output.resolve())
     except OSError as error:
         raise SettingsError(f"cannot write {output}: {error.strerror}") from None
-    click.echo(
-        f"Trained {click.format_filename(output)} ({output.stat().st_size / 1e6:.1f} MB) for --language "
+    say(
+        f"Trained {output} ({output.stat().st_size / 1e6:.1f} MB) for --language "
         f"{settings.language} on {sum(map(len, [*tagged, *guessed])):,} tokens."
     )
     for note in job.notes:
-        click.echo(f"Note: {click.format_filename(note)}", err=True)
+        warn(f"Note: {note}")
 
 
 def _read(inputs: Sequence[str], words: int, settings: Settings, job: Job) -> tuple[list[Sentence], list[Sentence]]:
