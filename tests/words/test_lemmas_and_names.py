@@ -145,7 +145,7 @@ def test_a_query_may_carry_a_clitic(words):
 
 
 def test_a_word_takes_no_lemma_of_another_class(build):
-    text = "The salt holds Na and water. Isotopes of Am decay. Children want to be happy, and I am glad.\n" * 20
+    text = "The salt holds Na and water. He studied the Am isotope. Children want to be happy, and I am glad.\n" * 20
     model = build(text, defaults=True, preset="paper")
     assert [model.content(word).word for word in ("Na_n", "Am_n", "children")] == ["Na_n", "Am_n", "child_n"]
     assert not {"to_n", "be_n"} & set(model)
