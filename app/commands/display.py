@@ -103,6 +103,10 @@ def _print_tree(taxonomy: Taxonomy) -> None:
         if line.depth is not None
     )
     print_table([["term", "score", "basis", "matches", "aliases"], *rows])
+    if taxonomy.suggestions:
+        click.echo("\nSuggestions, too weak to be links:")
+        guesses = ([each.hyponym_term, each.hypernym_term, each.score, each.basis] for each in taxonomy.suggestions)
+        print_table([["term", "might be under", "score", "basis"], *guesses])
 
 
 def _print_terms(terms: KeyTerms) -> None:

@@ -125,6 +125,7 @@ def _taxonomy(model: Model, key: AnswerKey) -> list[Report]:
     }
     sizes = np.array(list(map(len, golds)))
     right = int((outcomes["combined"] == 2).sum())
+    to_ancestors = sum(parent in _ancestors(term, key) for term, parent in our_parents.items())
     report = _report(
         key,
         len(terms),
@@ -132,10 +133,24 @@ def _taxonomy(model: Model, key: AnswerKey) -> list[Report]:
         metric="edge f1",
         baseline="head word",
         scores=bootstrapped(_edge_f1, outcomes, sizes, "head word"),
-        figures={"precision": right / max(len(our_parents), 1), "recall": right / sizes.sum()},
+        figures={
+            "precision": right / max(len(our_parents), 1),
+            "recall": right / sizes.sum(),
+            "links to a true ancestor": to_ancestors / max(len(our_parents), 1),
+        },
         errors=_mistakes(link for link in our_parents.items() if link[1] not in key.answers.get(link[0], ())),
     )
     return [report]
+
+
+def _ancestors(term: str, key: AnswerKey) -> set[str]:
+    """Return every term that the key has above one. The key may have cycles."""
+    found, waiting = set[str](), [term]
+    while waiting:
+        parents = set(key.answers.get(waiting.pop(), ())) - found
+        found |= parents
+        waiting += parents
+    return found
 
 
 def _edge_f1(outcomes: Array, gold_edges: Array) -> Array:

@@ -7,9 +7,14 @@ from pydantic import Field
 from wordcompany import limits
 from wordcompany.declaration import Word, query
 from wordcompany.errors import Problem
-from wordcompany.queries.hypernyms import LISTED, LISTED_IF_SMALL, HypernymQueries
+from wordcompany.queries.hypernyms import LISTED, HypernymQueries
 from wordcompany.queries.key_terms import KeyTermQueries
-from wordcompany.queries.taxonomy.concepts import Concept, concepts_of_key_terms, concepts_of_list
+from wordcompany.queries.taxonomy.concepts import (
+    Concept,
+    concepts_of_key_terms,
+    concepts_of_list,
+    without_abbreviations,
+)
 from wordcompany.queries.taxonomy.parents import ParentFinder
 from wordcompany.queries.taxonomy.results import Link, Merger, Node, Taxonomy
 from wordcompany.relations.is_a.hierarchy import Option, choose_parents, outline
@@ -21,12 +26,13 @@ Terms = Annotated[
 ]
 LinkThreshold = Annotated[
     Annotated[float, Field(ge=0, le=1)] | None,
-    Field(description="Leave out less likely links. By default 0.05; 0.3 in a small corpus; 0.5 among key terms."),
+    Field(description="Less likely links are only suggested. By default 0.3, or 0.5 among key terms."),
 ]
 TermCount = Annotated[int, Field(ge=1, le=limits.MAX_TERMS, description="How many key terms, if no terms are given.")]
 # Below the threshold of /hypernyms, since two terms of one list are likelier to be related than any two words.
-# It is a judgement: no tuning of it is recorded.
-_LINKED = 0.05
+# Both are judgements, checked on three taxonomies of TExEval and on ten branches of WordNet.
+_LINKED = 0.3
+_SUGGESTED = 0.05
 _MOST_WITH_SUGGESTIONS = 100  # unknown terms, since each takes a search
 
 
@@ -43,26 +49,35 @@ class TaxonomyQueries(KeyTermQueries, HypernymQueries):
     def taxonomy(self, terms: Terms = None, threshold: LinkThreshold = None, topn: TermCount = 300) -> Taxonomy:
         """Arrange terms in a hierarchy: one parent each, no cycles, and unrelated terms apart."""
         if threshold is None:
-            threshold = LISTED if terms is None else LISTED_IF_SMALL if self.judge.evidence.is_small else _LINKED
+            threshold = LISTED if terms is None else _LINKED
         if terms is None:
             key_terms = self.terms(min(2 * topn, limits.MAX_RESULTS)).results  # some are no nouns, and some merge
             concepts = concepts_of_key_terms(key_terms, topn, self.vocabulary)
         else:
-            concepts = concepts_of_list(terms, self.vocabulary, self.settings.language)
+            concepts = concepts_of_list(terms, self.vocabulary, self.settings.language, self._are_one_concept)
+            concepts = without_abbreviations(concepts, self.aliases)
         finder = ParentFinder(concepts, self.judge, self._candidates_without_patterns)
-        options = [finder.options(number, threshold) for number in range(len(concepts))]
+        least = min(threshold, _SUGGESTED)
+        options = [finder.options(number, least) for number in range(len(concepts))]
         is_term = [" " in concept.word for concept in concepts]
         return self._report_taxonomy(concepts, choose_parents(options, is_term, threshold), threshold)
 
-    def _report_taxonomy(self, concepts: list[Concept], choices: list[Option | None], threshold: float) -> Taxonomy:
+    def _are_one_concept(self, row: int, other: int) -> bool:
+        """Say whether two rows of like spelling are used alike. Timbre is no timber, but a small corpus cannot tell."""
+        if self.vocabulary.bare(row).lower() == self.vocabulary.bare(other).lower():
+            return False  # the model keeps them apart on purpose, as a name and a noun
+        return self.judge.evidence.is_small or self.vocabulary.spelling(other) in self.aliases(row)
+
+    def _report_taxonomy(self, concepts: list[Concept], best: list[Option | None], threshold: float) -> Taxonomy:
         """Account for every term. One that the corpus lacks is unknown, unless its wording has linked it."""
+        choices = [option if option and option.is_firm(threshold) else None for option in best]
         parent_numbers = [choice.parent if choice else None for choice in choices]
-        have_children = set(parent_numbers)
-        nodes, edges, merged = [], [], []
+        have_children = {option.parent for option in best if option}
+        nodes, edges, suggestions, merged = [], [], [], []
         unknown: list[Problem] = []
         for number, depth in outline(parent_numbers):
             concept, choice = concepts[number], choices[number]
-            if not (has_contexts(self.vocabulary, concept.row) or choice or number in have_children):
+            if not (has_contexts(self.vocabulary, concept.row) or best[number] or number in have_children):
                 unknown += [self._why_unknown(term, concept.row, len(unknown)) for term in concept.terms]
                 continue
             first_term, *other_terms = concept.terms
@@ -70,10 +85,12 @@ class TaxonomyQueries(KeyTermQueries, HypernymQueries):
             nodes.append(self._taxonomy_node(concept, concepts[choice.parent] if choice else None, depth))
             if choice:
                 edges.append(self._taxonomy_link(concept, concepts[choice.parent], choice))
+            elif guess := best[number]:
+                suggestions.append(self._taxonomy_link(concept, concepts[guess.parent], guess))
         return Taxonomy(
             nodes=nodes,
             edges=edges,
-            suggestions=[],
+            suggestions=suggestions,
             roots=[node.word for node in nodes if not node.depth],
             merged=merged,
             unknown=unknown,

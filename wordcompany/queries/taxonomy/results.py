@@ -59,6 +59,10 @@ class TaxonomyLine(Result):
     evidence: list[Match] = Field(default_factory=list)
     aliases: list[str] = Field(default_factory=list)
     reason: str | None = None
+    suggested_parent: str | None = None
+    """For a term without a parent, the given term that is the best guess."""
+    suggested_score: float | None = None
+    suggested_basis: Basis | None = None
 
 
 class Taxonomy(Result):
@@ -78,11 +82,17 @@ class Taxonomy(Result):
     def lines(self) -> list[TaxonomyLine]:
         """Return the whole taxonomy as one table."""
         links, parents = {edge.hyponym: edge for edge in self.edges}, {edge.hypernym for edge in self.edges}
-        lines = []
+        guesses, lines = {guess.hyponym: guess for guess in self.suggestions}, []
         for node in self.nodes:
             fields = node.model_dump() | {"status": "root" if node.word in parents else "unlinked"}
             if link := links.get(node.word):
                 fields |= link.model_dump() | {"status": "placed", "parent_term": link.hypernym_term}
+            if guess := guesses.get(node.word):
+                fields |= {
+                    "suggested_parent": guess.hypernym_term,
+                    "suggested_score": guess.score,
+                    "suggested_basis": guess.basis,
+                }
             lines.append(TaxonomyLine.model_validate(fields))
         for each in self.merged:
             lines.append(TaxonomyLine(term=each.term, word=each.word, status="merged", reason=f"same as {each.into}"))

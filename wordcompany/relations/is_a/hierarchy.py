@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from wordcompany.relations.is_a.judge import Basis
@@ -16,9 +17,8 @@ _CROWD = -1.0  # times the logarithm of how many other terms might stand below t
 _PASSES_OVER = -2.0  # an eagle is a bird and a bird an animal, so "an eagle is an animal" says nothing new
 _OUTWEIGHED, _FAR_STRONGER, _ONE_MATCH = -5.0, 12, 0.4  # silver is a metal 60 times, and an alloy 4 times
 _LIKELY, _SURE = 0.5, 0.95
-# Faint links may tell which parent is nearest, but not that a term has one: for that, one link must be this many
-# times the threshold, or else fair. These two numbers are judgements.
-_TIMES_THRESHOLD, _FAIR = 4, 0.2
+# Votes alone mostly find a word's field, which holds its siblings too. This number is a judgement.
+_DOUBT_OF_VOTES = 2  # a link that rests on them needs this many times the odds of the threshold
 
 
 class Option(NamedTuple):
@@ -31,13 +31,19 @@ class Option(NamedTuple):
     closeness: float = 0
     """What the likeness of the two adds to the link's log odds."""
 
+    def is_firm(self, threshold: float) -> bool:
+        """Say whether the link is good enough to be made, and not only suggested."""
+        doubt = _DOUBT_OF_VOTES if self.basis == "similar words" else 1
+        return bool(self.score * (1 - threshold) >= doubt * threshold * (1 - self.score))
+
 
 def choose_parents(
     options: Sequence[Sequence[Option]], is_term: Sequence[bool], threshold: float
 ) -> list[Option | None]:
-    """Return each term's link to its parent, or None for a root.
+    """Return each term's best link, or None if it has none. It is a firm one wherever that is possible.
 
-    The surest links are made first. A term whose choice would close a cycle gets its next one.
+    The surest links are made first, and the weak ones after all firm ones. A term whose choice would close a cycle
+    gets its next one, so the firm links make a forest, and still do with any of the weak ones.
     """
     likely = [{option.parent for option in term_options if option.score >= _LIKELY} for term_options in options]
     crowds = [0.0] * len(options)
@@ -62,12 +68,12 @@ def choose_parents(
     surest = [max((option.score for option in term_options), default=0) for term_options in options]
     chosen: list[Option | None] = [None] * len(options)
     tops = list(range(len(options)))  # some term above each, or itself if it is a root
-    for term in sorted(range(len(options)), key=lambda term: -surest[term]):
-        if surest[term] < min(_TIMES_THRESHOLD * threshold, _FAIR):
-            break
+    for is_firm, term in product((True, False), sorted(range(len(options)), key=lambda term: -surest[term])):
+        if chosen[term] or not (eligible := [each for each in options[term] if each.is_firm(threshold) == is_firm]):
+            continue
         implied = set[int]().union(*(likely[parent] for parent in likely[term]))
-        most_support = max((option.support for option in options[term]), default=0)
-        for option in sorted(options[term], key=lambda option: (-merit(option, implied, most_support), option.parent)):
+        most_support = max(option.support for option in options[term])
+        for option in sorted(eligible, key=lambda option: (-merit(option, implied, most_support), option.parent)):
             if (top := _root(tops, option.parent)) != term:
                 chosen[term], tops[term] = option, top
                 break
