@@ -35,6 +35,14 @@ ENGLISH = {
     "In Norway, apples and other fruits grow.": "apple fruit",
     "The wheel is a part of the car.": "",
     "He helps people such as farmers. Each is a person.": "farmer person",
+    "Birds have suffered from the arrival of mammals such as rats.": "rat mammal",
+    "Nests were lost to the spread of rodents, such as voles.": "vole rodent",
+    "Owners of pets such as hamsters pay less.": "hamster pet",
+    "Doctors treat diseases of the skin, such as acne.": "acne disease",
+    "Farmers like gadgets such as radios.": "radio gadget",
+    "Children like toys that move.": "",
+    "We grow vegetables like carrots.": "carrot vegetable",
+    "Reptiles like lizards are common.": "lizard reptile",
 }
 
 

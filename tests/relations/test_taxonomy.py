@@ -94,6 +94,27 @@ def test_strong_evidence_wins_over_a_nearer_parent():
     assert (parent_of_silver(1.3), parent_of_silver(10)) == (metal, alloy)
 
 
+def test_a_faint_link_is_no_parent_even_if_it_is_nearer():
+    animal, pet = 0, 1
+    cat = [Option(animal, 0.4, "patterns"), Option(pet, 0.4, "similar words", closeness=2)]
+    links = choose_parents([[Option(2, 0.1, "patterns")], [Option(animal, 0.1, "patterns")], cat], [False] * 3, 0.3)
+    assert links[animal] is None  # its only option would close a cycle
+    assert [(link.parent, link.is_firm(0.3)) for link in links[1:]] == [(animal, False), (animal, True)]
+
+
+def test_weak_links_are_suggested_and_never_exported(demo):
+    terms = ["materials", "buildings", "schools", "science", "chemistry", "wood", "museum", "library", "steel"]
+    taxonomy = demo.taxonomy(terms)
+    assert not parents(taxonomy).keys() & {"materials", "buildings", "science"}
+    guesses = {guess.hyponym_term: guess.hypernym_term for guess in taxonomy.suggestions}
+    assert guesses
+    assert {guess.hyponym for guess in taxonomy.suggestions} <= set(taxonomy.roots)
+    assert {line.term: line.suggested_parent for line in taxonomy.lines() if line.suggested_parent} == guesses
+    graph = rdflib.Graph().parse(data=to_turtle(taxonomy), format="turtle")
+    assert len(list(graph.subject_objects(SKOS.broader))) == len(taxonomy.edges)
+    assert len(demo.taxonomy(terms, threshold=0.02).edges) > len(taxonomy.edges)
+
+
 def test_every_term_is_accounted_for_in_every_format(demo):
     terms = ["Glass", "Glasses", "beer", "beverage", "county", "qqqq", '"zorb" beer']
     taxonomy = demo.taxonomy(terms)
@@ -123,7 +144,7 @@ def test_with_no_terms_the_key_terms_are_arranged(build):
 
 def test_other_languages_say_that_they_are_not_calibrated(build):
     answer = build("Der Hund ist ein Tier.", defaults=True, min_count=1, language="de").hypernyms("Hund")
-    assert ([each.word for each in answer.results], answer.calibrated) == (["tier"], False)
+    assert ([each.word for each in answer.results], answer.calibrated) == (["Tier"], False)
     assert "not calibrated" in answer.note
 
 
@@ -137,6 +158,9 @@ def test_discovery_sets_and_taxonomies_are_scored(demo, write):
     assert {score.method: score.value for score in report.scores} == pytest.approx(
         {"combined": 6 / 7, "head word": 0.4}
     )
+    tree = write("deep.csv", "term,parent\nzorbic bird,qqqq\nqqqq,bird\nzorbic cheese,bird\ncheese,zzzz\n")
+    figures = evaluate(demo, read_dataset(tree))[0].figures
+    assert (figures["precision"], figures["links to a true ancestor"]) == (0, 0.5)
 
 
 def test_term_lists_are_scored(demo, write):

@@ -16,6 +16,7 @@ IS_COORDINATION, NUMBER, OPENER, LEFT_IS_BROADER, IS_LIST, WANTS_NAME, NEXT_RULE
 RULE, START, END, X = range(4)
 Y = X + slots.WIDTH
 _MOST_BROADER = 4  # as in "a singer, actor and poet"; a judgement, not tuned
+_LONGEST_CLAUSE = 30  # in tokens, each way; a judgement too
 _MOST_AT_ONCE = slots.LONGEST_LIST * _MOST_BROADER
 _ENDS_SLOT = trait.CONTENT | role.NOMINAL | trait.CLOSING | trait.QUOTE | role.COMMA
 
@@ -89,6 +90,8 @@ def _match(ids: Array, roles: Array, patterns: CompiledPatterns, workspace: _Wor
                 coordinations[coordinated, 0], coordinations[coordinated, 1] = start - 1, end
                 coordinations[coordinated, 2] = rules[rule, NUMBER]
                 coordinated += 1
+        elif roles[start] & trait.MAYBE_VERB and _is_the_verb(roles, start):
+            continue
         elif start >= covered:  # "such as" is not matched again inside ", such as"
             if matched + _MOST_AT_ONCE > len(matches):
                 return -1, 0
@@ -96,6 +99,19 @@ def _match(ids: Array, roles: Array, patterns: CompiledPatterns, workspace: _Wor
             matched = _add_matches(roles, patterns, (rule, start, end), workspace, matched)
             covered = end if matched > earlier else covered
     return matched, coordinated
+
+
+@kernel
+def _is_the_verb(roles: Array, at: Integer) -> bool:
+    """Say whether a word is tagged as a verb, or its clause has no other, as in "farmers like gadgets"."""
+    if roles[at] & role.VERB:
+        return True
+    before, after = at - 1, at + 1
+    while not roles[before] & (role.BREAK | role.VERB_OR_AUXILIARY | role.PARTICIPLE) and at - before < _LONGEST_CLAUSE:
+        before -= 1
+    while not roles[after] & (role.BREAK | role.VERB_OR_AUXILIARY | role.PRONOUN) and after - at < _LONGEST_CLAUSE:
+        after += 1
+    return roles[before] & role.BREAK > 0 and roles[after] & (role.BREAK | role.PRONOUN) > 0
 
 
 @kernel

@@ -20,7 +20,7 @@ from wordcompany.text.tokeniser import LINE, SENTENCE, tokenise
 
 NARROWER, NARROWER_LIST, NAME, BROADER = "X", "X...", "NAME", "Y"
 TABLES = {"is-a": IS_A, "coordination": COORDINATION}
-WORD_CLASSES = ("determiners", "fillers", "conjunctions", "of", "possessives", "kinds", "empty", "plurals")
+WORD_CLASSES = ("determiners", "fillers", "conjunctions", "of", "possessives", "kinds", "empty", "plurals", "verbs")
 _FILES = Path(__file__).parents[2] / "pattern_files"
 _SLOTS = (NARROWER, NARROWER_LIST, NAME, BROADER)
 _USUAL_RELIABILITY = 0.25  # a judgement: it is near the middle of the figures fitted for English

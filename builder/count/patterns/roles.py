@@ -32,12 +32,13 @@ from wordcompany.text.word_classes import WordClass
     FILLER,  # these three are the pattern file's lists "fillers", "kinds" and "empty"
     KIND,
     EMPTY,
+    MAYBE_VERB,  # this is its list "verbs"
     QUOTE,
     OPENING,  # a bracket
     CLOSING,
     SENTENCE_END,  # it is also a BREAK
     PARAGRAPH_END,  # it is also a SENTENCE_END
-) = (1 << FIRST_FREE_BIT + bit for bit in range(11))
+) = (1 << FIRST_FREE_BIT + bit for bit in range(12))
 
 _BY_MARK = {COMMA: ",", QUOTE: "\"“”„«»‘'`", OPENING: "([", CLOSING: ")]", BREAK: ";"}
 _BY_LIST = {
@@ -69,6 +70,7 @@ def find_roles(corpus: Corpus, spelling: Spelling, patterns: Patterns) -> Array:
         by_class = roles_of_classes(spelling.classes, otherwise=0)
         by_class[spelling.classes == WordClass.X] = NOUN  # a foreign word can fill a slot
         roles |= by_class * is_unlisted
+        roles[spelt(spelling, patterns.classes.get("verbs", []))] |= MAYBE_VERB
     else:
         roles |= _guess_classes(corpus, spelling, roles)
     for name, role in _BY_LIST_OF_NOUNS.items():

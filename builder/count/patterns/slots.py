@@ -173,7 +173,7 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
     """Fill a slot with the phrase that ends at a token, or with the one that it hangs on, or with both.
 
     A verb wants its subject: "the capital of France is a city". Examples want a plural: "illnesses of the
-    skin, such as acne".
+    skin, such as acne". They never pass over a verb if the nearest noun would do.
     """
     wants_subject = roles[at + 1] & role.VERB_OR_AUXILIARY > 0 or not is_broader
     after_aside = bool(roles[at] & role.COMMA)
@@ -182,9 +182,13 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
     has_near = nearest[1] >= 0 and not after_aside
     before_nearest = place_before(roles, nearest[0]) if nearest[1] >= 0 else at
     is_sound = has_near and (is_noun or not is_broader) and not roles[before_nearest] & role.PREPOSITION
-    count, is_rival = np.int64(0), not wants_subject and roles[nearest[1]] & trait.PLURAL > 0
+    is_plural, is_set_off = roles[nearest[1]] & trait.PLURAL > 0, roles[at + 1] & (role.COMMA | trait.OPENING) > 0
+    is_mass_noun = roles[nearest[1]] & role.NOUN > 0 and before_nearest == nearest[0] - 1
+    count, is_rival = np.int64(0), not wants_subject and (is_plural or (is_mass_noun and not is_set_off))
+    is_sound |= has_near and is_rival and is_plural and not is_set_off  # "the arrival of mammals such as rats"
     if not is_sound and (nearest[1] >= 0 or is_broader or after_aside):
-        distant = _governor(roles, before_nearest if is_noun else at, head_first, wants_subject, after_aside)
+        stops = role.BREAK | (role.VERB_OR_AUXILIARY if wants_subject or is_rival else 0)
+        distant = _governor(roles, before_nearest if is_noun else at, head_first, wants_subject, after_aside, stops)
         is_measure = is_noun and roles[distant[1]] & trait.KIND > 0  # "kinds of animal such as"
         if distant[1] >= 0 and not is_measure:
             count = _add_phrase(roles, slot, count, distant)
@@ -193,10 +197,12 @@ def read_left(roles: Array, at: Integer, head_first: bool, is_broader: bool, slo
 
 
 @kernel
-def _governor(roles: Array, at: Integer, head_first: bool, wants_subject: bool, after_aside: bool) -> Phrase:
-    """Return the nearest subject, or else the nearest plural, at or before a token."""
+def _governor(
+    roles: Array, at: Integer, head_first: bool, wants_subject: bool, after_aside: bool, stops: Integer
+) -> Phrase:
+    """Return the nearest subject, or else the nearest plural, at or before a token and after any of `stops`."""
     farthest = at - _FARTHEST_GOVERNOR
-    while at > farthest and not roles[at] & role.BREAK and not (wants_subject and roles[at] & role.VERB_OR_AUXILIARY):
+    while at > farthest and not roles[at] & stops:
         after_aside |= bool(roles[at] & role.COMMA)
         if not roles[at] & (role.NOMINAL | trait.CLOSING):
             at -= 1

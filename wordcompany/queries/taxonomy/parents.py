@@ -33,7 +33,8 @@ class ParentFinder:
         self._number_by_stems: dict[str, int] = {}
         for number, concept in enumerate(concepts):
             checkpoint()
-            self._number_by_stems.setdefault(self._stems(self._wording(concept)), number)
+            for wording in (self._wording(concept), *map(self._vocabulary.normalise, concept.terms[1:])):
+                self._number_by_stems.setdefault(self._stems(wording), number)
             if self._is_in_corpus(concept):
                 self._number_by_row[concept.row] = number
 
