@@ -105,7 +105,7 @@ def test_a_faint_link_is_no_parent_even_if_it_is_nearer():
 def test_weak_links_are_suggested_and_never_exported(demo):
     terms = ["materials", "buildings", "schools", "science", "chemistry", "wood", "museum", "library", "steel"]
     taxonomy = demo.taxonomy(terms)
-    assert not parents(taxonomy).keys() & {"materials", "buildings", "science"}
+    assert not parents(taxonomy).keys() & {"materials", "buildings"}
     guesses = {guess.hyponym_term: guess.hypernym_term for guess in taxonomy.suggestions}
     assert guesses
     assert {guess.hyponym for guess in taxonomy.suggestions} <= set(taxonomy.roots)

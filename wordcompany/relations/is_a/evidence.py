@@ -10,7 +10,7 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.relations.is_a.cosines import Vectors
 from wordcompany.relations.is_a.head_words import HeadFinder
-from wordcompany.relations.is_a.pair_features import poll
+from wordcompany.relations.is_a.pair_features import PAIR_FEATURES, poll
 from wordcompany.relations.is_a.tables import PairTable, Tables, WordFacts
 from wordcompany.relations.pattern_counts import PatternCounts
 from wordcompany.storage.members.patterns import SUPPORT_STEPS
@@ -18,6 +18,7 @@ from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
 NO_ROWS = np.empty(0, np.int64)
+_HEAD_REVERSED = PAIR_FEATURES.index("head_reversed")
 # The numbers in this file are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
 # Outside an encyclopedia these are seldom right. A large corpus outvotes their errors, and a small one cannot.
 _LOOSE_WORDINGS = {"Y : X": 0.1, "X as a Y": 0.1} | dict.fromkeys(("X are Y", "X is the Y", "X, a Y", "the Y X"), 0.35)
@@ -53,7 +54,10 @@ class Evidence:
 
     def poll(self, x: int, wanted: Array = NO_ROWS, most: int = 0) -> tuple[Array, Array]:
         """Return the `wanted` rows and then up to `most` likely hypernyms, and the PAIR_FEATURES of each."""
-        return poll(x, self.neighbours_of(x), *self.heads.of_row(x), wanted, most, self._tables)
+        ys, features = poll(x, self.neighbours_of(x), *self.heads.of_row(x), wanted, most, self._tables)
+        for place, sign in self.heads.compounds_among(x, ys):
+            features[place, _HEAD_REVERSED] = sign
+        return ys, features
 
     @cached_property
     def heads(self) -> HeadFinder:

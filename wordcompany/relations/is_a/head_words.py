@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ _SHORTEST_FRONT, _SHORTEST_ENDING = 3, 4  # in letters, of a compound's two part
 _SHORTEST_SURE_ENDING = 5  # after a front that the corpus lacks. A "Herrschaft" is no "Haft"
 _LONGEST_PREFIX = 3  # a front this short is a prefix, as in "Vermieter", unless it is a word
 _COMMON_WORDS = 500  # the prepositions and conjunctions are sought among these
+_REMEMBERED_ROWS = 20_000
 _CONTENT = (*MAY_BE_NOUNS, WordClass.VERB, WordClass.ADJ)
 # These write a new compound as one word. Elsewhere, one word is an old compound with a meaning of its own.
 _COMPOUNDING_LANGUAGES = ("af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
@@ -46,11 +47,12 @@ class HeadFinder:
     def __init__(self, vocabulary: Vocabulary, language: str, coordinations: Sequence[str]) -> None:
         """`coordinations` are the wordings of the model's patterns, which name the language's conjunctions."""
         self._vocabulary, self._language = vocabulary, language
+        self.of_row = lru_cache(_REMEMBERED_ROWS)(self._of_row)
         named = (found[1] for wording in coordinations if (found := _PLAIN_COORDINATION.fullmatch(wording)))
         self._conjunctions = {"and", "or", "&", "/", *named, *self._common_words(WordClass.CCONJ)}
         self._prepositions = {"of", *self._common_words(WordClass.ADP)}
 
-    def of_row(self, row: int) -> tuple[Array, Array]:
+    def _of_row(self, row: int) -> tuple[Array, Array]:
         """Return the rows that a term is headed by, or that a compound ends in, and the trust in each."""
         vocabulary, trusts = self._vocabulary, dict[int, int]()
         word = vocabulary.bare(row)
@@ -67,6 +69,16 @@ class HeadFinder:
             most = NEVER if self._is_command(vocabulary.spelling(row)) else IF_SAID
             trusts = {head: min(trust, most) for head, trust in trusts.items()}
         return np.array(list(trusts), np.int64), np.array(list(trusts.values()), np.int64)
+
+    def compounds_among(self, x: int, ys: Array) -> Iterator[tuple[int, int]]:
+        """Yield the place of each Y that is a plain compound of X, with 1, or that X is one of, with -1."""
+        words = self._vocabulary.words
+        word = words[x]
+        for place, y in enumerate(ys.tolist()):
+            if words[y].endswith(word) and self._is_plain_compound(y, x):
+                yield place, 1
+            elif word.endswith(words[y]) and self._is_plain_compound(x, y):
+                yield place, -1
 
     def of_typed_term(self, term: str, capitals_mark_names: bool = True) -> list[Head]:
         """Return the heads of a term as a user wrote it, the longest first."""
@@ -111,6 +123,12 @@ class HeadFinder:
         else:
             trusts = [self._trust_in_front(word[:cut]) for cut in cuts]
         return [Head(word[cut:], min(most, trust)) for cut, trust in zip(cuts, trusts, strict=True)]
+
+    def _is_plain_compound(self, row: int, head: int) -> bool:
+        if row == head or " " in self._vocabulary.words[row] or self._vocabulary.is_name[head]:
+            return False
+        heads, trusts = self.of_row(row)
+        return bool(UNLESS_IDIOM in trusts[heads == head])
 
     def _longest_head(self, words: list[str], otherwise: int) -> int:
         """Return how many words a true head may have, given a phrase's words with its head last.

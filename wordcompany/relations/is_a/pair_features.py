@@ -57,7 +57,7 @@ class PairFeatures(NamedTuple):
     head: float
     """Y is X's head word, and no name: Joseph Haydn is not a Haydn."""
     head_reversed: float
-    """X is Y's head word, and no name."""
+    """X is Y's head word, and no name. For a plain compound, evidence.py makes it 1 likewise, or -1 the other way."""
     ending: float
     """X otherwise ends in Y, as biochemistry does in chemistry."""
     compositional: float
