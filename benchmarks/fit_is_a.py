@@ -1,7 +1,7 @@
 """Fits the is-a formulas against WordNet's nouns, and writes them to relations/is_a/weights.json.
 
-Give it default models of corpora of several sizes. Each formula keeps the features that it has in that file, so to
-add one, list it there with a weight of 0.
+Give it default models of corpora of several sizes and kinds. Each formula keeps the features that it has in that
+file, so to add one, list it there with a weight of 0.
 """
 
 import zlib
@@ -27,6 +27,18 @@ FULL_SAY = 100  # a hypernym that is a candidate more often has less say each ti
 FOLDER = click.Path(exists=True, path_type=Path)
 
 
+def feature_matrix(links, names, traits):
+    """Return a row for each link, with the named features of the pair and traits of its words."""
+
+    def column(name):
+        side, _, trait = name.rpartition(".")
+        if not side:
+            return links.features[:, PAIR_FEATURES.index(name)]
+        return traits[trait][links.xs if side == "x" else links.ys]
+
+    return np.array([column(name) for name in names], float).reshape(len(names), len(links.xs)).T
+
+
 class Examples:
     """The features of pairs of one model's words."""
 
@@ -37,13 +49,7 @@ class Examples:
         self.random = np.random.default_rng(0)
 
     def matrix(self, links, names):
-        def column(name):
-            side, _, trait = name.rpartition(".")
-            if not side:
-                return links.features[:, PAIR_FEATURES.index(name)]
-            return self.traits[trait][links.xs if side == "x" else links.ys]
-
-        return np.array([column(name) for name in names], float).reshape(len(names), len(links.xs)).T
+        return feature_matrix(links, names, self.traits)
 
     def candidates(self, rows, answers):
         """Return the links that /hypernyms weighs for some words, and which of them are right."""
@@ -106,6 +112,7 @@ def fit_link(sources, names, count):
     features, labels, says, halves = [], [], [], []
     for source in sources:
         links, own = source.open_questions(count)
+        links, own = links.take(np.flatnonzero(~links.is_ruled_out)), own[~links.is_ruled_out]
         features.append(source.matrix(links, names))
         labels.append(own)
         says.append(np.minimum(1, np.sqrt(FULL_SAY / np.bincount(links.ys)[links.ys])))
@@ -172,7 +179,8 @@ def stripped(model, reduce, prefixes):
 @click.argument("sets", type=FOLDER)
 @click.argument("model_paths", nargs=-1, required=True)
 @click.option("--only", multiple=True, type=click.Choice(["dense", "sparse", "small", "without_patterns"]))
-def main(wordnet_folder, sets, model_paths, only):
+@click.option("--links-only", is_flag=True, help="Keep the formulas that order a pair.")
+def main(wordnet_folder, sets, model_paths, only, links_only):
     gold, models = Gold(wordnet_folder, sets), list(map(Model.load, model_paths))
     small = [model for model in models if model.file.metadata.corpus.tokens < SMALL_CORPUS]
     large = [model for model in models if model not in small]
@@ -189,7 +197,8 @@ def main(wordnet_folder, sets, model_paths, only):
                 for model in own
             ]
             link = fit_link(sources, current.link, count)
-            formulas = weights.Formulas(link, *fit_pairs(sources, link, current))._asdict()
+            of_pairs = current[1:] if links_only else fit_pairs(sources, link, current)
+            formulas = weights.Formulas(link, *of_pairs)._asdict()
             texts = list(map(regression.describe, own))
             regression.save(weights.WEIGHTS_FILE, name, formulas, hypernym_labels.DESCRIPTION, texts)
 

@@ -22,18 +22,25 @@ from wordcompany.spaces.dense import DenseSpace
 from wordcompany.storage.members.patterns import SUPPORT, SUPPORT_IS_ESTIMATED
 from wordcompany.terms.aliases import Aliases
 
-# The numbers in this file are judgements, not tuned.
-LISTED = 0.5
-LISTED_IF_SMALL = 0.3  # where one sentence may be all that the corpus has to say
+LISTED = 0.67  # two in three. It was chosen on half of WordNet's shared nouns
+# The other numbers in this file are judgements, not tuned.
+LIKELY = 0.5
+LISTED_IF_SMALL = LIKELY  # where one sentence may be all that the corpus has to say
 SMALL_CORPUS = 300_000  # words. With fewer, likeness says little, and the matches have to speak for themselves
 Threshold = Annotated[
     Annotated[float, Field(ge=0, le=1)] | None,
-    Field(description="Leave out less likely links. By default 0.5; in a small corpus, 0.3 for the best with a match."),
+    Field(description="Leave out lower scores. By default 0.67; in a small corpus, 0.5 for the best with a match."),
 ]
-Calibrated = Annotated[bool, Field(description="Whether scores were fitted on models of this language and format.")]
+Calibrated = Annotated[
+    bool, Field(description="Whether scores may be read as probabilities, as was measured on models like this one.")
+]
 _NO_PATTERNS = "This model has no is-a patterns, so combined falls back to the content measures."
 _NOT_ENGLISH = "Scores rank the links, but are not calibrated: they were fitted on English."
 _NOT_TAGGED = "Scores are not calibrated for a model without word classes. Build it from its text with a tagger."
+_TOO_SMALL = "Scores rank the links, but are not calibrated for a corpus of under 300,000 words."
+_NOT_DENSE = "Scores rank the links, but are not calibrated for a model without a dense space."
+_SELDOM_DEFINES = "Scores rank the links, but are not calibrated for text that so seldom says what a thing is."
+_DEFINING = 1.0  # sound matches in a thousand words. Scores were far off on two corpora with 0.6
 _NEIGHBOURS = 25
 _REMEMBERED_SEARCHES = 20_000
 _CANDIDATES = 32
@@ -43,7 +50,7 @@ _NARROWER_CANDIDATES = 100
 class RelatedTerm(Result):
     word: str
     score: float
-    """The probability of an is-a relation in this direction."""
+    """How sure the link is, from 0 to 1. It is a probability only where `calibrated` is true."""
     frequency: int
     basis: Basis
     """What the link chiefly rests on."""
@@ -161,8 +168,14 @@ class HypernymQueries(ModelBase):
             note = _NO_PATTERNS
         elif self.settings.language != "en":
             note = _NOT_ENGLISH
+        elif SUPPORT_IS_ESTIMATED in self.file or not self.vocabulary.classes.any():
+            note = _NOT_TAGGED
+        elif self.judge.evidence.is_small:
+            note = _TOO_SMALL
+        elif not self.dense:
+            note = _NOT_DENSE
         else:
-            note = None if SUPPORT_IS_ESTIMATED not in self.file and self.vocabulary.classes.any() else _NOT_TAGGED
+            note = None if self.judge.evidence.defining >= _DEFINING else _SELDOM_DEFINES
         return {"calibrated": not note, "note": note}
 
     def _places_to_list(self, links: Links, threshold: float | None) -> list[int]:

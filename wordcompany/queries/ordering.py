@@ -34,11 +34,11 @@ class Ordering(Result):
     hyponym: str | None
     method: str
     confidence: float
-    """The probability, on all the evidence, that this order is right if the words are in an is-a relation."""
+    """How sure it is, from 0 to 1, that this order is right if the words are in an is-a relation."""
     is_a_probability: float
-    """The probability that they are in an is-a relation, in a list of pairs of which half are."""
+    """How sure it is that they are in an is-a relation, in a list of pairs of which half are."""
     score: float
-    """The probability that /hypernyms and /taxonomy give this link, with no such head start."""
+    """What /hypernyms and /taxonomy give this link, with no such head start. See `calibrated`."""
     measures: dict[str, Verdict]
     evidence: list[Match]
     """The pattern matches between the two words, in either order."""

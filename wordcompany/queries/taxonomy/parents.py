@@ -6,12 +6,13 @@ import numpy as np
 
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
-from wordcompany.queries.hypernyms import LISTED
+from wordcompany.queries.hypernyms import LIKELY
 from wordcompany.queries.taxonomy.concepts import Concept, stems_of
 from wordcompany.relations.is_a.head_words import IF_ALIKE, NEVER, UNLESS_IDIOM
 from wordcompany.relations.is_a.hierarchy import Option
-from wordcompany.relations.is_a.judge import BY_HEAD, Judge
+from wordcompany.relations.is_a.judge import Judge
 from wordcompany.relations.is_a.stand_ins import BY_PART_OF_NAME, find_stand_in, has_contexts
+from wordcompany.relations.is_a.weights import BY_HEAD
 
 # These numbers are judgements, not tuned.
 _BY_COMPOUND = 0.6  # the score of a link from a compound to its ending, where the model lacks one of the two
@@ -81,7 +82,7 @@ class ParentFinder:
             return []
         judge.settle(links)
         parents, supports, closeness = numbers[links.ys], support.cells(row, links.ys), judge.closeness(links)
-        borne_out = np.flatnonzero((links.directions > 0) & (links.related >= LISTED) & (links.scores >= threshold))
+        borne_out = np.flatnonzero((links.directions > 0) & (links.related >= LIKELY) & (links.scores >= threshold))
         options = (
             Option(int(parents[at]), links.scores[at], links.basis(at), supports[at], closeness[at])
             for at in borne_out.tolist()
@@ -92,7 +93,7 @@ class ParentFinder:
         """Return the likely parents of the head word of a term that the model lacks."""
         if not (stand_in := find_stand_in(concept.terms[0], self._evidence, self._capitals_mark_names)):
             return []
-        inherited = self._by_corpus(stand_in.row, max(threshold, LISTED) / stand_in.sureness)
+        inherited = self._by_corpus(stand_in.row, max(threshold, LIKELY) / stand_in.sureness)
         return [Option(option.parent, option.score * stand_in.sureness, "head word") for option in inherited]
 
     def _is_in_corpus(self, concept: Concept) -> bool:
@@ -107,6 +108,6 @@ class ParentFinder:
 
 def _without_shorter_heads(options: list[Option], longest_head: int) -> list[Option]:
     """Drop the links to a term's other heads, if the link to its longest is likely."""
-    if not any(option.parent == longest_head and option.score >= LISTED for option in options):
+    if not any(option.parent == longest_head and option.score >= LIKELY for option in options):
         return options
     return [option for option in options if option.basis != "head word" or option.parent == longest_head]

@@ -7,7 +7,7 @@ from pydantic import Field
 from wordcompany import limits
 from wordcompany.declaration import Word, query
 from wordcompany.errors import Problem
-from wordcompany.queries.hypernyms import LISTED, HypernymQueries
+from wordcompany.queries.hypernyms import LIKELY, HypernymQueries
 from wordcompany.queries.key_terms import KeyTermQueries
 from wordcompany.queries.taxonomy.concepts import (
     Concept,
@@ -49,7 +49,7 @@ class TaxonomyQueries(KeyTermQueries, HypernymQueries):
     def taxonomy(self, terms: Terms = None, threshold: LinkThreshold = None, topn: TermCount = 300) -> Taxonomy:
         """Arrange terms in a hierarchy: one parent each, no cycles, and unrelated terms apart."""
         if threshold is None:
-            threshold = LISTED if terms is None else _LINKED
+            threshold = LIKELY if terms is None else _LINKED
         if terms is None:
             key_terms = self.terms(min(2 * topn, limits.MAX_RESULTS)).results  # some are no nouns, and some merge
             concepts = concepts_of_key_terms(key_terms, topn, self.vocabulary)

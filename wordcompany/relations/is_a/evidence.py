@@ -31,6 +31,7 @@ _TELLING_WORDINGS = {
 }
 _PRIOR_PARTNERS = 10  # each word is taken to be listed this often with words unseen
 _PRIOR_NAME_SHARE = 0.3  # and to have one more hyponym, which is this likely to be a name
+_USUAL_DEFINING = 0.5, 5  # the least and the most among the corpora that were fitted on
 _USUAL_MATCHES = 10  # a word's own shares count from about this many matches
 
 
@@ -90,6 +91,11 @@ class Evidence:
         """Return the support of all of each word's hypernyms."""
         return self.support.sums()
 
+    @cached_property
+    def defining(self) -> float:
+        """Return the sound matches in a thousand words. An encyclopedia has about 4, and speeches or reviews 0.6."""
+        return float(1000 * self.support_totals.sum() / self.vocabulary.frequencies.sum())
+
     def traits(self) -> dict[str, Array]:
         """Return the features of single words, by name and then by row."""
         vocabulary, support = self.vocabulary, self.support
@@ -109,6 +115,7 @@ class Evidence:
             "not_noun": ~among(vocabulary.classes, *NOUNS, WordClass.NONE),
             "heads": np.log(np.bincount(vocabulary.heads[vocabulary.heads >= 0], minlength=size).clip(1)),
             "size": np.full(size, np.log(frequencies.sum() / 1e7)),
+            "defining": np.full(size, np.log(np.clip(self.defining, *_USUAL_DEFINING))),
         }
         columns, counts = self.is_a.table.indices, self.is_a.table.data
         ys = columns // len(self.is_a.patterns)

@@ -1,6 +1,5 @@
 """The verdicts on "X is a Y". Every query takes them from here, so that none contradicts another."""
 
-import math
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -10,28 +9,21 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.logistic import Weights, probability
 from wordcompany.relations.is_a.evidence import NO_ROWS, Evidence
 from wordcompany.relations.is_a.pair_features import PAIR_FEATURES
-from wordcompany.relations.is_a.weights import SMALL, Formulas
+from wordcompany.relations.is_a.weights import LARGE_CORRECTIONS, SMALL, SMALL_CORRECTIONS, Formulas
 
 Basis = Literal["patterns", "head word", "similar words"]
 # The numbers in this file are judgements, not fitted.
-# WordNet lacks many true links, so the odds that it has one understate the odds that it is right, by about this.
-# In a small corpus nearly every link has a match, and of such links it lacks more.
-MISSING_FROM_WORDNET, MISSING_FROM_SMALL = 2.3, 6
-# WordNet lists a term mostly when it is not what its head says, so it cannot tell how often the others are.
-BY_HEAD = 0.8
-"""The least score of a link from a term to its head, unless the corpus overrules it."""
-_OVERRULING, _MOST_OVERRULING = 4, 2.5  # the log odds that the feature `overruled` takes away, and the most it may
 FAINT = 0.1
 """A link scores no more than this unless it is in the order that /order-pair gives."""
 _RULED_OUT = 0.04
+_TIE = 1e-5  # log odds of direction that are smaller come from rounding alone
 CLOSE = 3.0
 """Where the log odds of direction are under this, the votes each way are heard too. That takes a second poll."""
 MIRRORS = {"matches": "reversed", "head": "head_reversed"}
 """What a feature of a pair is called when X and Y change places."""
 _MATCHES, _COSINE, _HEAD, _ENDING = map(PAIR_FEATURES.index, ("matches", "cosine", "head", "ending"))
-_COMPOSITIONAL, _OVERRULED = map(PAIR_FEATURES.index, ("compositional", "overruled"))
-_FALSE_HEAD = PAIR_FEATURES.index("false_head")
-_LINK, _DIRECTION, _TIEBREAK, _RELATED = range(len(Formulas._fields))
+_COMPOSITIONAL, _FALSE_HEAD = map(PAIR_FEATURES.index, ("compositional", "false_head"))
+_LINK, _DIRECTION, _TIEBREAK, _RELATED, _PLAIN, _BY_HEAD = range(6)
 
 
 class Links(NamedTuple):
@@ -42,9 +34,9 @@ class Links(NamedTuple):
     features: Array
     """The features of each pair, in the order of PAIR_FEATURES."""
     odds: Array
-    """The log odds of each pair, with a column for each of the `Formulas`."""
+    """The log odds of each pair, with a column for each of the `Formulas` and then of the `Corrections`."""
     scores: Array
-    """The probability that the link is right."""
+    """An estimate of how often such a link is right."""
 
     @property
     def directions(self) -> Array:
@@ -55,6 +47,11 @@ class Links(NamedTuple):
     def related(self) -> Array:
         """The probability of each link, if its pair was picked to be as likely related as not."""
         return np.asarray(np.maximum(probability(self.odds[:, _RELATED]), self.scores))
+
+    @property
+    def is_ruled_out(self) -> Array:
+        """Whether each link leads to a false head, or to another name of the word itself."""
+        return np.asarray(np.isneginf(self.odds[:, _RELATED]))
 
     def take(self, places: Array) -> Links:
         return Links._make(field[places] for field in self)
@@ -73,7 +70,9 @@ class Judge:
     def __init__(self, evidence: Evidence, formulas: Formulas, likeness: Callable[[int, Array], Array] | None) -> None:
         """If `likeness` is given, it takes the place of the dense space's cosines."""
         self.evidence, self._likeness = evidence, likeness
-        spelt_out = formulas._replace(direction=_mirrored(formulas.direction), related=_related(formulas))
+        corrections = SMALL_CORRECTIONS if formulas is SMALL else LARGE_CORRECTIONS
+        on_link = (_spelt_out(formula, formulas.link) for formula in (formulas.related, *corrections))
+        spelt_out = formulas.link, _mirrored(formulas.direction), formulas.tiebreak, *on_link
         self._pair_weights = np.array([[formula.get(name, 0.0) for formula in spelt_out] for name in PAIR_FEATURES])
         traits = evidence.traits()
         by_row = np.array(list(traits.values()), np.float32).T
@@ -82,7 +81,6 @@ class Judge:
             @ np.array([[formula.get(f"{side}.{name}", 0) for formula in spelt_out] for name in traits], np.float32)
             for side in "xy"
         )
-        self._as_y[:, _LINK] += math.log(MISSING_FROM_SMALL if formulas is SMALL else MISSING_FROM_WORDNET)
 
     def above(self, x: int, wanted: Array = NO_ROWS, most: int = 0) -> Links:
         """Return a word's links to the `wanted` rows, and then to up to `most` candidates. They are not settled."""
@@ -102,6 +100,7 @@ class Judge:
         if len(close):
             back = self.between(links.ys[close], links.xs[close])
             links.directions[close] += links.odds[close, _TIEBREAK] - back.odds[:, _TIEBREAK]
+            links.directions[abs(links.directions) < _TIE] = 0
         _discount(links)
 
     def either_way(self, firsts: Array, seconds: Array) -> Links:
@@ -130,11 +129,7 @@ class Judge:
 
     def _weigh(self, xs: Array, ys: Array, features: Array) -> Links:
         odds = features @ self._pair_weights + (self._as_y[ys] + self._as_x[xs])
-        link_odds = odds[:, _LINK]
-        if (compositional := features[:, _COMPOSITIONAL] > 0).any():
-            by_head = np.maximum(link_odds, math.log(BY_HEAD / (1 - BY_HEAD)))
-            overruling = np.minimum(_OVERRULING * features[:, _OVERRULED], _MOST_OVERRULING)
-            link_odds = np.where(compositional, by_head - overruling, link_odds)
+        link_odds = np.where(features[:, _COMPOSITIONAL], odds[:, _BY_HEAD], odds[:, _PLAIN])
         return self._rule_out(Links(xs, ys, features, odds, probability(link_odds)))
 
     def _rule_out(self, links: Links) -> Links:
@@ -154,10 +149,9 @@ def _discount(links: Links) -> None:
     np.minimum(links.scores, np.maximum(discounted, FAINT), out=links.scores)
 
 
-def _related(formulas: Formulas) -> Weights:
-    """Return the formula for picked pairs, with its term for the link's own log odds spelt out."""
-    link, related = formulas.link, formulas.related
-    return {name: related["link"] * link.get(name, 0) + related.get(name, 0) for name in (*link, *related)}
+def _spelt_out(formula: Weights, link: Weights) -> Weights:
+    """Return a formula with its term `link` replaced by the terms of the formula of links."""
+    return {name: formula["link"] * link.get(name, 0) + formula.get(name, 0) for name in (*link, *formula)}
 
 
 def _mirrored(direction: Weights) -> Weights:

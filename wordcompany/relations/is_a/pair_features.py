@@ -11,6 +11,7 @@ from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.relations.is_a.cosines import blend_rows, cosine_of_rows, cosine_with_blend, fetch_vectors
 from wordcompany.relations.is_a.false_heads import is_true_head
 from wordcompany.relations.is_a.head_words import UNLESS_IDIOM
+from wordcompany.relations.is_a.rivals import best_attested, rivalry
 from wordcompany.relations.is_a.tables import Tables, value_of_pair
 from wordcompany.relations.is_a.votes import (
     ALL_SHARES,
@@ -32,6 +33,8 @@ class PairFeatures(NamedTuple):
 
     matches: float
     """X's own matches for Y, each weighed by how often its kind is right."""
+    matched: float
+    """X has a match for Y at all. Beside `matches`, this lets one stray match count for less."""
     reversed: float
     """Y's matches for X, weighed likewise."""
     siblings: float
@@ -66,6 +69,8 @@ class PairFeatures(NamedTuple):
     """Y is X's head word, yet X is unlike it, and of X's many matches hardly any names Y."""
     false_head: float
     """X only seems to be headed by Y, as hot dog does by dog. This is not weighed: it rules the link out."""
+    rival: float
+    """The text lists Y beside X, or beside a hypernym of X with more matches, as its equal."""
 
 
 PAIR_FEATURES = PairFeatures._fields
@@ -94,6 +99,7 @@ def poll(
     consensus = blend_rows(vectors, likeliest.rows, likeliest.says)
     ys = _rows_to_describe(tally, x, wanted, most)
     fetch_vectors(vectors, ys)
+    attested = best_attested(support, x)
     features, votes, is_name = np.empty((len(ys), _FEATURE_COUNT)), tally.votes, words.is_name
     for at, y in enumerate(ys):
         place, matches, cosine = place_of(tally, y), value_of_pair(support, x, y), cosine_of_rows(vectors, x, y)
@@ -107,9 +113,11 @@ def poll(
         is_compositional = is_headed and not is_name[x]
         is_false_head = y in false_heads
         share_like_x = words.name_shares[y] if is_name[x] else 1 - words.name_shares[y]
+        rival = 0.0 if is_headed else rivalry(x, y, matches, attested, support, coordination)
         # Numba cannot compile `if`, `and` or `or` inside so long a call.
         pair = PairFeatures(
             matches=np.log1p(matches / _SLIGHT_MATCH),
+            matched=1.0 * (matches > 0),
             reversed=np.log1p(value_of_pair(support, y, x) / _SLIGHT_MATCH),
             siblings=np.log1p(value_of_pair(coordination, x, y) / (1 + matches / _SLIGHT_MATCH)),
             neighbours=np.log1p(votes[place, NEIGHBOURS] / _SLIGHT_VOTE),
@@ -127,6 +135,7 @@ def poll(
             compositional=1.0 * is_compositional,
             overruled=is_head * support_elsewhere * unlikeness,
             false_head=1.0 * is_false_head,
+            rival=rival,
         )
         for column in range(_FEATURE_COUNT):
             features[at, column] = pair[column]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wordcompany.relations.is_a.evidence import Evidence
 from wordcompany.relations.is_a.head_words import MAY_BE_NOUNS, NEVER, UNLESS_IDIOM
-from wordcompany.relations.is_a.judge import BY_HEAD
+from wordcompany.relations.is_a.weights import BY_HEAD
 from wordcompany.storage.vocabulary import Vocabulary
 
 BY_PART_OF_NAME = 0.25  # how sure it is that a name is what one of its parts is. It is a judgement, not tuned
