@@ -60,7 +60,7 @@ def tabulate(answer: Result) -> tuple[list[str], list[Record]]:
 def to_csv(answer: Result) -> bytes:
     columns, records = tabulate(answer)
     text = io.StringIO()
-    rows = [columns, *([record.get(column) for column in columns] for record in records)]
+    rows: list[list[Any]] = [columns, *([record.get(column) for column in columns] for record in records)]
     csv.writer(text).writerows(map(as_text, row) for row in rows)
     # Excel reads UTF-8 only after a byte order mark.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
