@@ -85,13 +85,13 @@ def report(model, gold):
     adjectives, verbs, others = gold.words(model, fitted=False)
     answers = {word: model.antonyms(word).results for word in {*adjectives, *verbs, *others}}
     right = {
-        name: [bool(answers[word]) and answers[word][0].word in gold.by_part[part][word] for word in words]
+        name: [bool(answers[word]) and answers[word][0].word.lower() in gold.by_part[part][word] for word in words]
         for name, part, words in (("adjectives", "a", adjectives), ("verbs", "v", verbs))
     }
     right["both"] = right["adjectives"] + right["verbs"]
     print("  first answer:", ", ".join(f"{np.mean(own):.1%} of {len(own)} {name}" for name, own in right.items()))
     firsts = [(word, part) for part, words in (("a", adjectives), ("v", verbs)) for word in words if answers[word]]
-    unhyphenated = sum(gold.is_listed(part, word, answers[word][0].word) for word, part in firsts)
+    unhyphenated = sum(gold.is_listed(part, word, answers[word][0].word.lower()) for word, part in firsts)
     print(f"  if non-linear counts as nonlinear: {unhyphenated / len(right['both']):.1%}")
     covered = [pair for pair in gold.pairs if pair[0] in model and pair[1] in model]
     covered = [pair for pair in covered if not is_fitted(pair[0]) and not is_fitted(pair[1])]
@@ -99,8 +99,8 @@ def report(model, gold):
     print(f"  AUC on {len(covered)} pairs: {area_under_curve(scores, np.array([pair[2] for pair in covered])):.3f}")
     listed = [(word, each) for word, results in answers.items() for each in results]
     scores = np.array([each.score for _, each in listed])
-    direct = np.array([gold.are_opposites(word, each.word) for word, each in listed])
-    loose = direct | [each.word in gold.loose.get(word, ()) for word, each in listed]
+    direct = np.array([gold.are_opposites(word, each.word.lower()) for word, each in listed])
+    loose = direct | [each.word.lower() in gold.loose.get(word, ()) for word, each in listed]
     for low, high in pairwise(BANDS):
         if (own := (scores > low) & (scores <= high)).any():
             print(

@@ -38,7 +38,7 @@ def test_neighbours_equal_a_naive_search(build, topical_text, space, measure):
 def test_concurrent_and_batched_searches_equal_the_exact_top(demo):
     words = [demo.index_to_key[row] for row in range(500, 12000, 250) if not len(demo.candidates.overlapping([row]))]
     vectors = demo.dense.vectors(slice(None)).astype(float)
-    exact = [[demo.index_to_key[row] for row in np.argsort(-(vectors @ demo[word]))[1:11]] for word in words]
+    exact = [[demo.vocabulary.names[row] for row in np.argsort(-(vectors @ demo[word]))[1:11]] for word in words]
     with ThreadPoolExecutor(8) as threads:
         concurrent = list(threads.map(lambda word: demo.most_similar(word, among="all", exact=True), words))
     assert [[each.word for each in answer.neighbours] for answer in concurrent] == exact
@@ -144,4 +144,4 @@ def test_matrix_market_and_tsv(build, run, tmp_path):
     assert (tmp_path / "m.mtx.rows.txt").read_text().split() == model.index_to_key
     run("export", model.path, "--to", "tsv", "-o", "m.tsv")
     assert "'=sum(a1)\tb\t2\t2" in (tmp_path / "m.tsv").read_text().splitlines()
-    assert "model itself" in run("export", model.path, "--to", "tsv", "-o", model.path, status=1).stderr
+    assert "is also an input" in run("export", model.path, "--to", "tsv", "-o", model.path, status=1).stderr

@@ -77,7 +77,8 @@ class NeighbourQueries(WordingQueries):
         """The nearest neighbours of a word, or of a sum of words."""
         chosen = self.space(space)
         question = self._question(chosen, positive, negative or ())
-        [answer] = self._answers([question], topn, chosen, measure, self._candidates_by_kind(among, pos), exact)
+        candidates = self._candidates(among, pos) if question.is_function_word else self._content_candidates(among, pos)
+        [answer] = self._answers_among([question], topn, chosen, measure, candidates, exact)
         return Neighbours.model_validate(answer)
 
     @query("POST", "/similar/batch", {"words": ["cat", "beer"], "k": 5}, topic="similarity", topn="k")
