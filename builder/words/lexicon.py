@@ -42,7 +42,7 @@ class Lexicon:
 
 def choose_words(corpus: Corpus, spelling: Spelling, settings: CountSettings) -> Lexicon:
     strings = spelling.strings
-    keys = with_tags(spelling, spelling.lemmas) if spelling.by_class else spelling.lemmas
+    keys = with_tags(spelling, spelling.lemmas) if spelling.by_class else spelling.row_names
     counted = spelling.is_word & (corpus.frequencies > 0)
     if settings.names == "drop":
         counted &= spelling.classes != WordClass.PROPN

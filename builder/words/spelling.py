@@ -39,6 +39,8 @@ class Spelling:
     lemmas: Array
     folded_lemmas: Array
     """The lemmas again, but with the names that have rows of their own in lower case too."""
+    row_names: Array
+    """The lemmas again, but with a label where a noun and a verb are two words, as in "bear (verb)"."""
     is_word: Array
     is_stop: Array
     is_listed: Array
@@ -89,6 +91,7 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
         written=types.written,
         lemmas=lemmas,
         folded_lemmas=_folded(lemmas, types, strings, settings),
+        row_names=lemmas,
         is_word=is_word,
         is_stop=is_stop & is_word,
         is_listed=is_listed,

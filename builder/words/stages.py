@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wordcompany.builder.read.blocks import Chunk
 from wordcompany.builder.read.corpus import Corpus, gather
 from wordcompany.builder.runtime.job import Job
+from wordcompany.builder.words.homographs import with_homographs_apart
 from wordcompany.builder.words.lexicon import Lexicon, choose_words
 from wordcompany.builder.words.readings import choose_classifier, require_classes
 from wordcompany.builder.words.row_members import key_term_members, row_members
@@ -34,6 +35,8 @@ def find_words(chunks: Iterable[Chunk], settings: Settings, job: Job) -> Words:
     spelling = spell(corpus, settings, job)
     if not spelling.has_classes and spelling.is_word.any():
         require_classes(settings, job)
+    if spelling.has_classes and settings.lemmas == "auto" and not spelling.by_class:
+        spelling = with_homographs_apart(corpus, spelling, settings.min_count)
     lexicon = choose_words(corpus, spelling, settings)
     if settings.phrases == "none":
         return Words(corpus, spelling, lexicon, row_members(corpus, spelling, lexicon, {}, settings))

@@ -48,6 +48,8 @@ PARTS_OF_SPEECH = {
 }
 """The letters that end a tagged word, as in fly_n."""
 LETTERS = [next((letter for letter, group in PARTS_OF_SPEECH.items() if each in group), "x") for each in WordClass]
+NOUN_LABEL, VERB_LABEL = " (noun)", " (verb)"
+"""In a model without tags, one of these ends the name of a noun or verb that is spelled like an unrelated word."""
 
 
 def among(classes: Array, *wanted: WordClass) -> Array:
