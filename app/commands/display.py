@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from wordcompany.app.commands.terminal import facts, print_table
 from wordcompany.console import print_document, say, warn
-from wordcompany.declaration import Batch, Format, Result
+from wordcompany.declaration import Batch, Format, Result, WordResult
 from wordcompany.output.tabular import fields_of, listed_field, records_of, tabulate
 from wordcompany.queries.content import Content
 from wordcompany.queries.examples import Concordance, Source
@@ -20,6 +20,7 @@ from wordcompany.queries.similarity import Similarity
 from wordcompany.queries.taxonomy.results import Taxonomy
 lazy from wordcompany.app.formats import WRITERS
 
+_MOST_EXPLAINED = 10  # notes on the words of a longer batch would bury its table
 _BATCH_COLUMNS: dict[type[Result], list[str]] = {
     Neighbours: ["word", "neighbour_word", "score", "frequency"],
     Content: ["word", "frequency", "self_information", "kl_divergence", "specificity", "contexts"],
@@ -44,11 +45,24 @@ def show(answer: Result, chosen: Format | None = None) -> None:
             warn(f"Note: {note}")
     for problem in getattr(answer, "unknown", []):
         warn(f"Left out: {problem.sentence()}")
+    for item in items if chosen is None and len(items) <= _MOST_EXPLAINED else []:
+        _explain_word(item.result)
     failures = [item.error for item in items if item.error]
     for problem in failures:
         warn(f"Error: {problem.sentence()}")
     if failures:
         sys.exit(1)
+
+
+def _explain_word(answer: Result | None) -> None:
+    """Say what a word of a batch's table merged, and what else may have been meant."""
+    if not isinstance(answer, WordResult):
+        return
+    if any(form.lower() != answer.word.lower() for form in answer.forms):
+        forms = ", ".join(f"{form} ({count:,})" for form, count in answer.forms.items())
+        warn(f"Note: {answer.word!r} counts {forms}.")
+    if answer.other_readings:
+        warn(f"Note: besides {answer.word!r}, you may mean {' or '.join(map(repr, answer.other_readings))}.")
 
 
 def _print_batch(batch: Batch[Any]) -> None:

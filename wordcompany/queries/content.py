@@ -50,6 +50,7 @@ class ContentQueries(ModelBase):
     def content(self, word: Word, top: ResultCount = 10) -> Content:
         """The semantic content of a word or phrase, with the contexts that contribute most to it."""
         if len(word.split()) > 1 and self.vocabulary.find(word) < 0:
+            self.vocabulary.refuse_mistyped_term(word)
             return self._composed_content(word, top)
         row = self.vocabulary.row(word)
         columns, counts = self.counts.row(row)

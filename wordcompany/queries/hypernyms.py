@@ -68,9 +68,10 @@ class HypernymQueries(ModelBase):
     @query("GET", "/hypernyms", {"word": "cat"}, topic="hypernyms", cost="lookup", topn="k")
     def hypernyms(self, word: Word, topn: ResultCount = 10, threshold: Threshold = None) -> RelatedTerms:
         """A word's likely broader terms. A phrase that the model lacks gets those of its head word."""
-        row = self.vocabulary.find(word)
+        row = self.vocabulary.as_noun(word, self.vocabulary.find(word))
         stand_in = find_stand_in(word, self.judge.evidence) if row < 0 and " " in word.strip() else None
         if stand_in:
+            self.vocabulary.refuse_mistyped_term(word)
             row = stand_in.row
         elif not has_contexts(self.vocabulary, row):
             row = self.vocabulary.row(word)  # raises the error that says what is wrong with the word
@@ -82,7 +83,7 @@ class HypernymQueries(ModelBase):
     @query("GET", "/hyponyms", {"word": "animal"}, topic="hypernyms", topn="k")
     def hyponyms(self, word: Word, topn: ResultCount = 10, threshold: Threshold = None) -> RelatedTerms:
         """A word's likely narrower terms."""
-        row = self.vocabulary.row(word)
+        row = self.vocabulary.as_noun(word, self.vocabulary.row(word))
         evidence, most = self.judge.evidence, max(2 * topn, _NARROWER_CANDIDATES)
         matched, support = evidence.reversed_support.row(row)
         matched = matched[best(support / np.sqrt(evidence.support_totals[matched] + 1), most)]

@@ -29,6 +29,7 @@ class Wording(NamedTuple):
 class WordingQueries(ModelBase):
     def _wording(self, space: Space, typed: str) -> Wording:
         if " " in typed and self.vocabulary.find(typed) < 0 and (parts := self._parts_of(space, typed.split())):
+            self.vocabulary.refuse_mistyped_term(typed)
             return Wording(" ".join(typed.split()), parts, is_composed=True)
         row = self._row_in(space, typed)
         return Wording(self.vocabulary.names[row], [row])

@@ -3,37 +3,38 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, permutations, product
 from operator import itemgetter
 
 import numpy as np
-lazy from rapidfuzz import process
-lazy from rapidfuzz.distance import OSA
 
 from wordcompany import limits
 from wordcompany.errors import Reason, UnknownWordError
-from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.storage.members import words as stored
 from wordcompany.storage.members.matrix import WORD_TOTALS
 from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.storage.printed_names import PrintedNames
+from wordcompany.storage.suggestions import Suggestions
+from wordcompany.storage.term_names import WORD_JOINT, other_term_names
 from wordcompany.storage.word_list import RowsByWord
 from wordcompany.storage.written_forms import WrittenForms
 from wordcompany.text.characters import normalise
-from wordcompany.text.word_classes import PARTS_OF_SPEECH, WordClass
+from wordcompany.text.pasted import without_marks
+from wordcompany.text.word_classes import NOUN_LABEL, PARTS_OF_SPEECH, VERB_LABEL, WordClass
 
 _REASONS: dict[int, tuple[Reason, str]] = {
     TOO_RARE: ("too rare", "is in the corpus, but too rare to be in the model"),
     STOP_WORD: ("stop word", "is a stop word, or of a kind that this model leaves out"),
     NEVER_SEEN: ("never seen", "was never seen in the corpus"),
 }
-# These two bound the time of a lookup. They are judgements, not tuned.
-_SUGGESTION_POOL = 50_000  # only this many of the commonest words are suggested
+# This bounds the time of a lookup. It is a judgement, not tuned.
 _MOST_WORDINGS = 64  # of a phrase, with each of its words as typed or as a lemma
 _FNV_BASIS, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
 _CLITICS = {"en": r"(?<=\w)'s$", **dict.fromkeys(("fr", "it", "ca"), r"^\w{1,6}'(?=[^']*$)")}  # l'eau opens eau
+_PART_OF_SPEECH = re.compile(r"_([nv])$|[ _]\(([nv])(?:oun|erb)\)$")  # bear_v, bear (verb), and an export's bear_(verb)
+_LABELS = {"n": NOUN_LABEL, "v": VERB_LABEL}
 _RUN_OF_LETTERS = re.compile(r"[^\s!-/:-@\[-`{-~]+")
 
 
@@ -60,6 +61,10 @@ def fingerprints(lines: Array) -> Array:
     return hashes[:found].copy()
 
 
+def _without_label(word: str) -> str:
+    return word.removesuffix(NOUN_LABEL).removesuffix(VERB_LABEL)
+
+
 class Vocabulary:
     """This holds the words of a model, in order of falling frequency."""
 
@@ -68,6 +73,7 @@ class Vocabulary:
         self.words = file.strings(stored.WORDS, size)
         """The key of each row, as the file and exports have it. Answers show `names` instead."""
         self.names = PrintedNames(self, file)
+        self._suggestions = Suggestions(self)
         self.rows = RowsByWord(self.words, file.member(stored.WORDS))
         self.frequencies = file.array(stored.FREQUENCIES)
         self.totals = file.array(WORD_TOTALS)
@@ -86,7 +92,16 @@ class Vocabulary:
         if row is None and (folded := word.lower()) != word:
             row = self.rows.get(folded)
             row = row if row is not None and self.names[row] == word else None
-        return next(self._readings(word), NEVER_SEEN) if row is None else row
+        return self._first_reading(word) if row is None else row
+
+    def _first_reading(self, word: str) -> int:
+        """Return the first row or fate of a word. A rare string, such as time_zone, gives way to what else it names."""
+        fate = NEVER_SEEN
+        for reading in self._readings(word):
+            if reading != TOO_RARE and (reading >= 0 or fate == NEVER_SEEN):
+                return reading
+            fate = TOO_RARE
+        return self._other_term_names.get(self.normalise(word), fate) if fate == TOO_RARE else fate
 
     def row_named(self, word: str) -> int | None:
         """Return the row that has exactly this key or printed name, if any has."""
@@ -94,16 +109,17 @@ class Vocabulary:
         return row if row >= 0 and (word == self.words[row] or word == self.names[row]) else None
 
     def find_all(self, words: Sequence[str]) -> list[int]:
-        """Find each word of a pasted list.
+        """Find each word of a pasted list, which is taken to be a list of nouns.
 
         If most of the list is capitalised, a word that has both a name and a common reading takes the one whose class
         the other words have.
         """
-        rows = [self.find(word) for word in words]
+        rows = [self.as_noun(word, self.find(word)) for word in words]
         if not self._fold_case or 2 * sum(word.strip()[:1].isupper() for word in words) <= len(words):
             return rows
         in_lower_case = [
-            self.find(word.lower()) if word.istitle() else row for word, row in zip(words, rows, strict=True)
+            self.as_noun(word, self.find(word.lower())) if word.istitle() else row
+            for word, row in zip(words, rows, strict=True)
         ]
         clear = [row for row, other in zip(rows, in_lower_case, strict=True) if row == other >= 0]
         company = np.bincount(self.classes[clear], minlength=len(WordClass))
@@ -128,8 +144,9 @@ class Vocabulary:
         Text that the builder would have cut into several words is not called unseen, since it may well be in the
         corpus.
         """
+        suggestions = self.suggestions(word) if suggest and fate != STOP_WORD else []
         if fate != NEVER_SEEN:
-            return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, _REASONS[fate][0])
+            return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, _REASONS[fate][0], suggestions)
         bare = self._without_tag(self.normalise(word))
         if bare != self.normalise(word) and (row := self.find(bare)) >= 0:
             readings = [self.names[row], *self.other_readings(row)]
@@ -138,31 +155,80 @@ class Vocabulary:
         is_one_token = re.fullmatch(r"[^\W_]+(?:[-_][^\W_]+)*", bare) or (pieces == [bare] and bare[0].isalnum())
         rows = [self.find(piece) for piece in pieces if len(piece) > 1]
         if is_one_token or NEVER_SEEN in rows:
-            suggestions = self.suggestions(word) if suggest else []
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, "never seen", suggestions)
         known = [self.names[row] for row in dict.fromkeys(rows) if row >= 0 and self.totals[row]]
+        offered = list(dict.fromkeys(suggestions + known))
         why = "its words were counted one by one" if len(pieces) > 1 else "punctuation is not counted"
-        return UnknownWordError(f"{word!r} is not a term of this model: {why}", word, "not a term", known)
+        return UnknownWordError(f"{word!r} is not a term of this model: {why}", word, "not a term", offered)
 
     def _readings(self, word: str) -> Iterator[int]:
+        """Yield the rows or fates of a word as it was given, and then without the marks that were pasted with it."""
+        yield from self._readings_as_given(word)
+        if not word.replace(" ", "").isalnum():
+            for unmarked in without_marks(word):
+                yield from self._readings_as_given(unmarked)
+
+    def _readings_as_given(self, word: str) -> Iterator[int]:
         """Yield the rows or fates of a word as typed, in lower case, as a phrase, and without a clitic."""
         form = self.normalise(word)
         typed = normalise(" ".join(word.split()), fold_case=False)
         # The last is folded without the rules of the language, so that a Turkish I also finds a word with i.
         for each in dict.fromkeys((typed, form, normalise(typed, self._fold_case))):
             yield from self._rows_of_form(each)
-        bare = self._without_tag(form)
-        words = re.split(r"[ _-]+", bare)  # exports write a phrase with underscores
-        if 1 < len(words) <= limits.MAX_PHRASE_WORDS:
-            choices = [
-                dict.fromkeys([each, *(self.normalise(self.bare(row)) for row in self._rows_of_form(each) if row >= 0)])
-                for each in words
-            ]
-            for wording in islice(product(*choices), _MOST_WORDINGS):
-                yield from self._rows_of_form(" ".join(wording) + form[len(bare) :])
+        if not self.tagged and (ending := _PART_OF_SPEECH.search(form)):
+            yield from self._rows_of_part(form[: ending.start()], _LABELS[ending[1] or ending[2]])
+        yield from self._rows_of_phrase(form)
         yield from self._rows_of_hash(fingerprint(form) & np.uint64(stored.SHORT_HASH))
         if (clitic := _CLITICS.get(self._language)) and (rest := re.sub(clitic, "", typed)) not in ("", typed):
-            yield from self._readings(rest)
+            yield from self._readings_as_given(rest)
+
+    def _rows_of_part(self, form: str, label: str) -> Iterator[int]:
+        """Yield the noun's or the verb's row for a form whose lemma has a row for each, as bears has."""
+        for row in self._rows_of_form(form):
+            if row >= 0 and (parted := self._noun_and_verb(row)):
+                yield parted[label]
+
+    def _noun_and_verb(self, row: int) -> dict[str, int]:
+        """Return the rows of a lemma by their labels, if its noun and its verb are two words."""
+        lemma = self.bare(row)
+        for label, other_label in permutations((NOUN_LABEL, VERB_LABEL)):
+            if (labelled := self.rows.get(lemma + label)) is not None:
+                return {label: labelled, other_label: self.rows.get(lemma, labelled)}
+        return {}
+
+    def as_noun(self, word: str, row: int) -> int:
+        """Return the row of the noun, if a word that may be the noun opened a verb that is only spelled like it."""
+        if row < 0 or self.classes[row] != WordClass.VERB or word.endswith(VERB_LABEL):
+            return row
+        noun = self._noun_and_verb(row).get(NOUN_LABEL, row)
+        return noun if noun in self._rows_of_form(self.normalise(word)) else row
+
+    def _rows_of_phrase(self, form: str) -> Iterator[int]:
+        """Yield the terms that a phrase may be, with each word as typed or as a lemma, however the words are joined."""
+        bare = self._without_tag(form)
+        tag, wordings = form[len(bare) :], self._wordings(bare)
+        for wording in wordings:
+            yield from self._rows_of_form(wording + tag)
+        for wording in wordings:
+            row = self._other_term_names.get(WORD_JOINT.sub(" ", wording))
+            if row is not None and self.words[row].endswith(tag):
+                yield row
+
+    def _wordings(self, phrase: str) -> list[str]:
+        """Return the ways to write a phrase with lemmas: first with its hyphens, and then with spaces for them."""
+        wordings: list[str] = []
+        for words in dict.fromkeys(map(tuple, (phrase.split(" "), re.split("[ _]", phrase), WORD_JOINT.split(phrase)))):
+            if 1 < len(words) <= 2 * limits.MAX_PHRASE_WORDS and all(words):
+                wordings += map(" ".join, islice(product(*map(self._with_lemmas, words)), _MOST_WORDINGS))
+        return wordings
+
+    def _with_lemmas(self, form: str) -> list[str]:
+        lemmas = (self.normalise(self.bare(row)) for row in self._rows_of_form(form) if row >= 0)
+        return list(dict.fromkeys([form, *lemmas]))
+
+    @cached_property
+    def _other_term_names(self) -> dict[str, int]:
+        return other_term_names(self, self._file)
 
     def _rows_of_form(self, form: str) -> Iterator[int]:
         if (row := self.rows.get(form)) is not None:
@@ -236,7 +302,7 @@ class Vocabulary:
 
     @cached_property
     def bare_words(self) -> list[str]:
-        return [word[:-2] for word in self.words] if self.tagged else self.words
+        return [word[:-2] for word in self.words] if self.tagged else list(map(_without_label, self.words))
 
     def forms(self) -> tuple[Array, Array]:
         """Return the hash of every form that leads to a row, and that row."""
@@ -244,11 +310,15 @@ class Vocabulary:
 
     def bare(self, row: int) -> str:
         """Return a word without its part of speech."""
-        return self.words[row][:-2] if self.tagged else self.words[row]
+        return self.words[row][:-2] if self.tagged else _without_label(self.words[row])
 
     def other_readings(self, row: int, typed: str = "") -> list[str]:
-        """Return the other words that a form may stand for, and its other parts of speech, commonest first."""
-        rows = set(self._rows_of_form(self.normalise(typed or self.bare(row))))
+        """Return the other words that a form may stand for, and its other parts of speech, commonest first.
+
+        For a typo that the corpus has often enough to give it a row, the word that was probably meant is among them.
+        """
+        form = self.normalise(typed or self.bare(row))
+        rows = {*self._rows_of_form(form), *self._noun_and_verb(row).values(), *self._suggestions.for_row(row)}
         if self.tagged:
             rows |= {self.rows.get(f"{self.bare(row)}_{tag}", row) for tag in PARTS_OF_SPEECH}
         return [self.names[other] for other in sorted(rows) if other >= 0 and other != row and self.totals[other]]
@@ -270,16 +340,20 @@ class Vocabulary:
     def _headwords(self) -> Array:
         return self._file.array(stored.HEADWORD_HASHES)
 
+    @property
+    def has_dictionary(self) -> bool:
+        return bool(len(self._headwords))
+
     def suggestions(self, word: str) -> list[str]:
         """Return frequent words that are a slip or two of the keyboard away. A word that is spelt right gets none."""
-        checkpoint()
-        form = self._without_tag(normalise(word.strip(), True, self._language))
-        if self.is_headword(form):
-            return []
-        slips = 1 if len(form) < 5 else 2
-        matches = process.extract(form, self._suggestion_pool, scorer=OSA.distance, score_cutoff=slips, limit=5)
-        return [self.names[row] for _, _, row in matches if self.totals[row]]
+        return [self.names[row] for row in self._suggestions.for_unknown(self._as_compared(word))]
 
-    @cached_property
-    def _suggestion_pool(self) -> list[str]:
-        return [self.bare(row).lower() for row in range(min(len(self.words), _SUGGESTION_POOL))]
+    def refuse_mistyped_term(self, phrase: str) -> None:
+        """Raise an error for a phrase such as "ice creem", which must not be answered as if its words were meant."""
+        if self._suggestions.corrected_terms(self._as_compared(phrase)):
+            raise self.unknown(phrase, self.find(phrase))
+
+    def _as_compared(self, word: str) -> str:
+        """Return what was typed in lower case, and without its marks or its part of speech."""
+        *_, unmarked = word, *without_marks(word)
+        return self._without_tag(normalise(" ".join(unmarked.split()), True, self._language))

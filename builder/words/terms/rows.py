@@ -30,7 +30,7 @@ from wordcompany.text.word_lists import read_term_list
 # Both figures are judgements, not tuned.
 _TELLING_USES, _SINGULAR_SHARE = 20, 0.05
 _KEPT_CLASSES = {WordClass.PROPN, WordClass.NONE, WordClass.ADP, WordClass.ADV, WordClass.PART}  # as of next to
-_FALSE_SPACE = re.compile(r" (?=[,.;:!?%+#)\]]|'s\b)|(?<=[(\[]) |(?<=\w') ")
+_FALSE_SPACE = re.compile(r" (?=[,.;:!?%+#)\]]|'[sS]\b)|(?<=[(\[]) |(?<=\w') ")
 
 
 @dataclass(frozen=True, slots=True)
