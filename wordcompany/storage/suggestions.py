@@ -17,7 +17,7 @@ _MOST_SUGGESTIONS = 5
 _LETTERS_FOR_TWO_SLIPS = 5  # a shorter word is two slips away from too many others
 # A row that no dictionary has may be a typo of a word that is this many times commoner. A phrase is refused for
 # having one, so that takes more.
-_COMMONER, _FAR_COMMONER = 4, 25
+_COMMONER, _FAR_COMMONER = 2, 25
 
 
 class Suggestions:
@@ -37,6 +37,7 @@ class Suggestions:
         rows = [*self.corrected_terms(text), *self._near(text)]
         if not rows and len(words) > 1:
             rows = [row for word in doubted if self._vocabulary.find(word) < 0 for row in self._near(word)]
+        rows = [(self.for_row(row) or [row])[0] for row in rows]  # one typo is no remedy for another
         return list(dict.fromkeys(rows))[:_MOST_SUGGESTIONS]
 
     def corrected_terms(self, phrase: str) -> list[int]:
