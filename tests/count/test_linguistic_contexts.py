@@ -60,7 +60,7 @@ def test_spacy_tags_and_parses_raw_text(build, workers):
     )
     assert contexts(model, "minister") == {"prime_a", "acknowledge_v+question_n"}
     assert "of_p+gold_n" in contexts(model, "pot")
-    assert model.content("Barack Obama").word == "barack obama_n"
+    assert model.content("Barack Obama").word == "Barack Obama_n"
 
 
 def test_spacy_finds_words_where_there_are_no_spaces(build):

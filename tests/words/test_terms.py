@@ -61,7 +61,9 @@ def test_words_are_the_same_with_and_without_terms(terms, pieces, lemmas):
     assert "coffee maker" in with_terms
     assert [word for word in with_terms if " " not in word] == list(without)
     for word in (word for word in without if word in without):
-        assert with_terms.get_vector(word) == without.get_vector(word)
+        # Only a build with terms counts the capitals that decide how a common word is printed.
+        first, second = (model.get_vector(word).model_dump_json().lower() for model in (with_terms, without))
+        assert first == second
         assert with_terms.content(word) == without.content(word)
 
 
@@ -132,7 +134,7 @@ def test_aliases(terms, topical_text):
     aliases = {each.word: each.aliases for each in terms(text).terms(10_000).results if each.aliases}
     assert {word: own for word, own in aliases.items() if " " not in word or word == "heart failure"} == {
         "heart failure": ["HF"],
-        "hf": ["heart failure"],
+        "HF": ["heart failure"],
         "colour": ["color"],
         "color": ["colour"],
         "website": ["web-site"],
@@ -178,4 +180,4 @@ def test_one_repeated_sentence_makes_no_long_term(terms):
 
 def test_a_term_keeps_an_acronym_that_has_a_twin(terms):
     model = terms("They told us about the US Navy. He left the US Navy for the US. We like the US.")
-    assert model.content("us navy").word == "US navy"
+    assert model.content("us navy").word == "US Navy"
