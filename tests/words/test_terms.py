@@ -62,9 +62,9 @@ def test_words_are_the_same_with_and_without_terms(terms, pieces, lemmas):
     assert [word for word in with_terms if " " not in word] == list(without)
     for word in (word for word in without if word in without):
         # Only a build with terms counts the capitals that decide how a common word is printed.
-        first, second = (model.get_vector(word).model_dump_json().lower() for model in (with_terms, without))
-        assert first == second
-        assert with_terms.content(word) == without.content(word)
+        for ask in (type(without).get_vector, type(without).content):
+            first, second = (ask(model, word).model_dump_json().lower() for model in (with_terms, without))
+            assert first == second
 
 
 def test_listed_terms_are_added(terms, write):
