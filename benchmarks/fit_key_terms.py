@@ -15,7 +15,7 @@ from key_terms import annotated_terms, build_model, precision, show
 from wordcompany import Model
 from wordcompany.numeric import logistic
 from wordcompany.terms import termhood
-from wordcompany.terms.reference import general_reference
+from wordcompany.terms.reference import general_contrast
 
 # The fit is for the top of a list, so the other candidates have little say. These are judgements, not tuned.
 FITTED_DEPTH, REST_SAY, RIDGE = 1_500, 0.05, 3
@@ -37,7 +37,7 @@ class Candidates(NamedTuple):
 
 
 def candidates_of(model: Model, gold: set[str]) -> Candidates:
-    rows, features = model.term_features(general_reference("en"))
+    rows, features = model.term_features(general_contrast(model.file, model.vocabulary))
     features |= {"kl": model.kl_divergence[rows], "kl_excess": model.kl_excess[rows]}
     promise = features["uses"] + features["special"]
     # Many candidates tie. All those at the cut are taken, so that their order cannot matter.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import compress
 from typing import Annotated
 
 import numpy as np
@@ -9,9 +10,11 @@ from pydantic import Field
 
 from wordcompany.comparison.alignment import FEWEST_USES, Alignment
 from wordcompany.comparison.settings import DifferingSetting, differing_settings, settings_note
-from wordcompany.comparison.word import Comparison, compare_word
+from wordcompany.comparison.word import Comparison, compare_word, printed_name
 from wordcompany.declaration import Result, ResultCount, Word, query
 from wordcompany.errors import InvalidQueryError
+from wordcompany.matching import choose_matcher
+from wordcompany.matching.results import Matcher
 from wordcompany.model import Model
 from wordcompany.numeric.ranking import best
 from wordcompany.queries.words import Floor, ModelInfo
@@ -20,7 +23,7 @@ ModelName = Annotated[Word | None, Field(description="A name from /models. By de
 # Rarer words are not compared by default. This floor and the share below are judgements, not tuned.
 _FLOOR = 100
 _LEAST_COMPARED = 0.1  # in small corpora the floor drops, so as to keep this share of the words
-_NO_DIFFERENCE = "No word's usage differs by more than chance."
+_NO_DIFFERENCE = "No word has a difference above 0."
 _NONE_COMPARED = "No word can be compared at a frequency of {} or more in both corpora."
 
 
@@ -37,6 +40,8 @@ class Difference(Result):
     difference: float
     frequency1: int
     frequency2: int
+    forms: list[str]
+    """The written forms that both frequencies count. Older models do not list theirs."""
 
 
 class Differences(Result):
@@ -51,10 +56,15 @@ class Differences(Result):
     note: str | None
 
 
+def _matcher(first: Model, second: Model) -> Matcher:
+    return choose_matcher((first.file, second.file), (first.vocabulary, second.vocabulary))
+
+
 class ModelSet:
     def __init__(self, models: Mapping[str, Model]) -> None:
         self.by_name = dict(models)
-        self._alignment = lru_cache(maxsize=4)(Alignment)
+        self._matcher = lru_cache(maxsize=4)(_matcher)
+        self._alignment = lru_cache(maxsize=4)(lambda one, other: Alignment(one, other, self._matcher(one, other)))
 
     def __getitem__(self, name: str | None) -> Model:
         """Return the model of that name, or the first model if no name is given."""
@@ -74,7 +84,7 @@ class ModelSet:
         """How a word's frequency, neighbours, contexts and content differ between two corpora. One may lack it."""
         names = self._two(model1, model2)
         models = self[names[0]], self[names[1]]
-        return compare_word(word, names, models, lambda: self._alignment(*models), topn)
+        return compare_word(word, names, models, self._matcher(*models), lambda: self._alignment(*models), topn)
 
     @query("GET", "/compare/words", {"k": 10}, topic="comparison", cost="bulk", across_models=True, topn="k")
     def differences(
@@ -84,14 +94,12 @@ class ModelSet:
         names = self._two(model1, model2)
         first, second = self[names[0]], self[names[1]]
         alignment = self._alignment(first, second)
-        rows, second_rows = alignment.shared_words
-        frequencies = first.vocabulary.frequencies[rows], second.vocabulary.frequencies[second_rows]
-        lower_frequencies = np.minimum(*frequencies)
+        lower_frequencies = alignment.lower_frequencies
         commonest = int(np.quantile(lower_frequencies, 1 - _LEAST_COMPARED)) if len(lower_frequencies) else 0
         floor = min_frequency or max(min(_FLOOR, commonest), FEWEST_USES)
         differing = differing_settings(first.settings, second.settings)
-        kept = np.flatnonzero(lower_frequencies >= floor)
-        kept = kept[~np.isnan(alignment.differences(kept))]
+        kept = alignment.shared_words(floor)
+        kept = list(compress(kept, ~np.isnan(alignment.differences(kept))))
         differences = alignment.differences(kept)
         ranked = best(differences, topn)
         finding = ""
@@ -105,12 +113,13 @@ class ModelSet:
             median_difference=float(np.median(differences)) if len(kept) else None,
             words=[
                 Difference(
-                    word=first.vocabulary.names[rows[at]],
-                    difference=difference,
-                    frequency1=frequencies[0][at],
-                    frequency2=frequencies[1][at],
+                    word=printed_name(kept[place].word, (first, second)),
+                    difference=differences[place],
+                    frequency1=kept[place].frequencies[0],
+                    frequency2=kept[place].frequencies[1],
+                    forms=kept[place].match.forms,
                 )
-                for at, difference in zip(kept[ranked].tolist(), differences[ranked].tolist(), strict=True)
+                for place in ranked.tolist()
             ],
             differing_settings=differing,
             note=f"{finding} {settings_note(differing)}".strip() or None,

@@ -13,7 +13,7 @@ from wordcompany.declaration import Batch, Format, Result, WordResult
 from wordcompany.output.tabular import fields_of, listed_field, records_of, tabulate
 from wordcompany.queries.content import Content
 from wordcompany.queries.examples import Concordance, Source
-from wordcompany.queries.key_terms import KeyTerms
+from wordcompany.queries.key_terms import KeyTerm, KeyTerms
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
 from wordcompany.queries.similarity import Similarity
@@ -125,7 +125,13 @@ def _print_tree(taxonomy: Taxonomy) -> None:
 
 def _print_terms(terms: KeyTerms) -> None:
     columns = ["term", "score", "frequency", "per_million", "reference_per_million", "aliases"]
-    print_table([columns, *([getattr(term, column) for column in columns] for term in terms.results)])
+    records = (fields_of(term) | {"reference_per_million": _reference_rate(term)} for term in terms.results)
+    print_table([columns, *([record[column] for column in columns] for record in records)])
+
+
+def _reference_rate(term: KeyTerm) -> float | str | None:
+    bound = term.reference_per_million_at_most
+    return term.reference_per_million if bound is None else f"at most {bound:.3g}"
 
 
 def _print_lines(concordance: Concordance) -> None:

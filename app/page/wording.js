@@ -14,5 +14,4 @@ export function percent(share) {
 // A scale lists the least value that earns each wording, from the top down.
 export const graded = (value, scale) => (scale.find(([least]) => value >= least) ?? scale.at(-1))[1];
 
-export const CLEAR_G2 = 11; // by chance, once in a thousand times
-export const ABOUT_G2 = `Strength is the log-likelihood ratio G². Above ${CLEAR_G2}, chance is an unlikely cause.`;
+export const ABOUT_G2 = "Strength is the log-likelihood ratio G², which grows with the gap between two rates and with the counts.";

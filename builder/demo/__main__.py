@@ -47,6 +47,7 @@ def cut_down(model: Model) -> dict[Member, Array]:
             table = file.table(stored)
             arrays |= stored.arrays_of(table.where(table.data >= _RAREST_KEPT.get(stored, 1)))
 
+    del arrays[words.ROWLESS_HASHES], arrays[words.ROWLESS_COUNTS]  # large, and of use only in comparisons
     hashes, rows = arrays[words.FORM_HASHES], arrays[words.FORM_ROWS]
     hashes = np.where(rows < 0, hashes & np.uint64(words.SHORT_HASH), hashes)
     order = np.argsort(hashes, kind="stable")

@@ -10,6 +10,7 @@ from wordcompany.builder.words.dictionary import load_entries
 from wordcompany.builder.words.form_map import map_forms
 from wordcompany.builder.words.lexicon import Lexicon
 from wordcompany.builder.words.readings import UNTELLING
+from wordcompany.builder.words.rowless_forms import rowless_form_members
 from wordcompany.builder.words.spelling import Spelling
 from wordcompany.builder.words.terms.rows import Abbreviation, Term
 from wordcompany.builder.words.written_forms import written_form_members
@@ -40,6 +41,7 @@ def row_members(
     members |= _form_members(map_forms(corpus, spelling, lexicon), terms, spelling.by_class, settings.case == "fold")
     term_forms = {row: term.forms for row, term in terms.items()}
     members |= written_form_members(corpus, spelling, lexicon, term_forms, settings.min_count)
+    members |= rowless_form_members(corpus, spelling, lexicon, settings.min_count)
     if settings.lemmas == "auto":
         members[stored.HEADWORD_HASHES] = load_entries(settings.language).headword_hashes
     if spelling.has_classes:

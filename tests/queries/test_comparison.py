@@ -136,12 +136,6 @@ def test_a_term_of_one_model_is_not_called_absent_or_rare_in_the_other(build, wr
     assert "not counted as a term in words" in answer.note
 
 
-def test_a_token_that_the_other_model_splits_is_not_a_term_there(build):
-    text = "cats and/or dogs\n"
-    models = ModelSet({"whole": build(text, tokens="whitespace"), "split": build(text, tokens="words")})
-    assert models.compare("and/or").usages[1].missing == "not a term"
-
-
 def test_a_ranking_that_finds_nothing_says_so(build, both):
-    assert "by more than chance" in ModelSet({"a": build(OLD), "b": build(OLD)}).differences().note
+    assert "No word has a difference" in ModelSet({"a": build(OLD), "b": build(OLD)}).differences().note
     assert "1000 or more" in both.differences(min_frequency=1000).note

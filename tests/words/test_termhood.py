@@ -2,8 +2,6 @@
 
 import pytest
 
-from wordcompany.terms.reference import Reference
-
 
 def notes(*subjects, times):
     """Each subject stands in this many different sentences."""
@@ -23,7 +21,7 @@ def models(build):
 
 def test_a_term_is_as_special_as_its_least_special_word(models):
     model, other = models
-    rows, features = model.term_features(Reference.of(other.vocabulary, other.file.metadata.corpus.tokens))
+    rows, features = model.term_features(model.contrast_with(other))
     special = {model.index_to_key[row]: value for row, value in zip(rows, features["special"], strict=True)}
     assert special["house"] < special["blade"] < special["rotor"] == special["turbine"]
     assert special["rotor house"] == special["house"]

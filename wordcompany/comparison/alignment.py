@@ -1,25 +1,37 @@
 """How differently two corpora use a word, judged on the contexts that both models have."""
 
 import math
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
+from wordcompany.matching.results import Match, Matcher
 from wordcompany.model import Model
 from wordcompany.numeric.kernel import Array, kernel
 
 FEWEST_USES = 20  # with fewer, many words show no difference even between an encyclopedia and political speeches
 _STANDARD_ERRORS = 2  # the conventional margin for chance, not tuned
-_NOT_YET = -1.0
+_MOST_ROWS = 3  # a word's uses lie in so few rows that a far rarer row need not be matched; a judgement
+
+
+class SharedWord(NamedTuple):
+    word: str
+    match: Match
+    frequencies: tuple[int, int]
 
 
 class Alignment:
-    def __init__(self, first: Model, second: Model) -> None:
-        self._models = first, second
+    def __init__(self, first: Model, second: Model, matcher: Matcher) -> None:
+        self._models, self._matcher = (first, second), matcher
+        self._matched: dict[str, Match] = {}
         second_contexts = set(second.contexts)
-        self.contexts = [context for context in first.contexts if context in second_contexts]
+        namesakes = [context for context in first.contexts if context in second_contexts]
+        unlike = self._unlike_words(namesakes)
+        self.contexts = [context for context in namesakes if context not in unlike]
         if not self.contexts:
             raise InvalidQueryError("the two models share no contexts: build both with the same settings")
         numbers = {context: number for number, context in enumerate(self.contexts)}
@@ -27,37 +39,77 @@ class Alignment:
         self._columns = [
             np.array([numbers.get(name, len(numbers)) for name in model.contexts]) for model in self._models
         ]
-        self._known = np.full(len(first), _NOT_YET)
+        self._known: dict[str, float] = {}
 
-    def counts(self, *rows: int) -> Array:
-        """Return a word's counts over the shared contexts, given its row in each model."""
+    def counts(self, match: Match) -> Array:
+        """Return a word's counts over the shared contexts, with a row for each model."""
         counts = np.zeros((2, len(self.contexts) + 1), np.int64)
-        for side, (model, row) in enumerate(zip(self._models, rows, strict=True)):
-            columns, values = model.counts.row(row)
+        for side, uses in enumerate(match.uses):
+            columns, values = self._summed(side, uses.rows)
             counts[side, self._columns[side][columns]] = values
         return counts[:, :-1]
 
-    def difference(self, row: int, other: int) -> float:
+    def difference(self, match: Match) -> float:
         """Return how differently the models use a word, from 0 to 1, or NaN if it has too few counts."""
-        first, second = self._models
-        ours, theirs = first.counts.row(row), second.counts.row(other)
+        ours, theirs = (self._summed(side, uses.rows) for side, uses in enumerate(match.uses))
         return _difference(*ours, self._columns[0], *theirs, self._columns[1], len(self.contexts))
 
     @cached_property
-    def shared_words(self) -> tuple[Array, Array]:
-        """The words that both models have, as their rows in the first and their rows in the second."""
+    def lower_frequencies(self) -> Array:
+        """The lower of the two frequencies of each row that has a namesake in the other model."""
         first, second = self._models
         others = np.array([second.key_to_index.get(word, -1) for word in first.index_to_key])
-        rows = np.flatnonzero(others >= 0)
-        return rows, others[rows]
+        return np.asarray(np.minimum(first.vocabulary.frequencies, second.vocabulary.frequencies[others])[others >= 0])
 
-    def differences(self, places: Array) -> Array:
-        """Return the difference of the words at some places in `shared_words`. Each is worked out only once."""
-        rows, others = self.shared_words
-        for place in places[self._known[places] == _NOT_YET].tolist():
-            checkpoint()
-            self._known[place] = self.difference(rows[place], others[place])
-        return np.asarray(self._known[places])
+    def shared_words(self, floor: int) -> list[SharedWord]:
+        """Return the words whose rows hold the same forms, with exact frequencies of at least `floor` in both."""
+        words = dict.fromkeys(
+            word
+            for model in self._models
+            for word in model.index_to_key[: int(np.sum(model.vocabulary.frequencies * _MOST_ROWS >= floor))]
+        )
+        by_rows: dict[tuple[int, int], SharedWord] = {}
+        for word, match in self._matches(words):
+            first, second = match.uses
+            if match.rows_agree and first.exact and second.exact and min(first.exact, second.exact) >= floor:
+                shared, rows = SharedWord(word, match, (first.exact, second.exact)), (first.rows[0], second.rows[0])
+                # "Congress" and "congress" may lead to the same rows. The name with more uses stands for both.
+                if rows not in by_rows or sum(shared.frequencies) > sum(by_rows[rows].frequencies):
+                    by_rows[rows] = shared
+        return list(by_rows.values())
+
+    def differences(self, words: Sequence[SharedWord]) -> Array:
+        """Return the difference of each of some shared words. Each is worked out only once."""
+        for shared in words:
+            if shared.word not in self._known:
+                checkpoint()
+                self._known[shared.word] = self.difference(shared.match)
+        return np.array([self._known[shared.word] for shared in words])
+
+    def _unlike_words(self, contexts: list[str]) -> set[str]:
+        """Return the contexts that stand for other forms in one model than in the other."""
+        words = [word for word in contexts if all(word in model.key_to_index for model in self._models)]
+
+        def is_alike(word: str, match: Match) -> bool:
+            sides = zip(self._models, match.uses, strict=True)
+            names = [[model.index_to_key[row] for row in uses.rows] for model, uses in sides]
+            return match.rows_agree and word in names[0] and sorted(names[0]) == sorted(names[1])
+
+        return {word for word, match in self._matches(words) if not is_alike(word, match)}
+
+    def _matches(self, words: Collection[str]) -> list[tuple[str, Match]]:
+        new = [word for word in words if word not in self._matched]
+        self._matched.update(zip(new, self._matcher.match(new), strict=True))
+        return [(word, self._matched[word]) for word in words]
+
+    def _summed(self, side: int, rows: tuple[int, ...]) -> tuple[Array, Array]:
+        """Return the columns and counts of the sum of some rows of one model."""
+        cells = [self._models[side].counts.row(row) for row in rows]
+        if len(cells) == 1:
+            return cells[0]
+        columns, counts = map(np.concatenate, zip(*cells, strict=True))
+        distinct, numbers = np.unique(columns, return_inverse=True)
+        return distinct, np.bincount(numbers, counts).astype(counts.dtype)
 
 
 @kernel

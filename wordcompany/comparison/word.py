@@ -9,16 +9,17 @@ from wordcompany.comparison.settings import DifferingSetting, differing_settings
 from wordcompany.declaration import Result
 from wordcompany.errors import Reason, UnknownWordError
 from wordcompany.interruption import checkpoint
+from wordcompany.matching.results import Match, Matcher, Uses
 from wordcompany.model import Model
 from wordcompany.queries.base import Neighbour
 from wordcompany.queries.content import Content
 from wordcompany.queries.vectors import WeightedContext, telling_contexts
 from wordcompany.relations.keyness import log_ratio, signed_log_likelihood
-from wordcompany.storage.members.words import NEVER_SEEN
+from wordcompany.storage.members.words import STOP_WORD
 
 _LACKS: dict[Reason, str] = {
     "never seen": "{word!r} is never used in {model}.",
-    "too rare": "{word!r} is below the threshold for counting in {model}.",
+    "too rare": "{word!r} is too rare in {model} to have neighbours there.",
     "stop word": "{word!r} is of a kind that {model} does not count.",
     "no contexts": "{word!r} has no contexts in {model}.",
     "not a term": "{word!r} was not counted as a term in {model}.",
@@ -28,27 +29,33 @@ _LACKS: dict[Reason, str] = {
 class Usage(Result):
     model: str
     word: str | None = None
-    """The word that the query matched in this model."""
+    """The word of this model whose neighbours and content are shown."""
     missing: Reason | None = None
     """Why this model has nothing to say of the word's company."""
     frequency: int | None = None
-    """0 if the word was never seen; null if it was not counted."""
+    """How often the compared forms occur. It is null if the model knows only bounds, or did not count them."""
     per_million: float | None = None
     content: Content | None = None
     neighbours: list[Neighbour]
     contexts: list[WeightedContext]
     """The contexts that favour this corpus. The weight is the log-likelihood ratio G2."""
+    frequency_at_least: int | None = None
+    """A bound, in place of a frequency that is not known exactly."""
+    frequency_at_most: int | None = None
 
 
 class Comparison(Result):
     word: str
+    forms: list[str]
+    """The written forms whose every use is counted in both corpora. Older models do not list theirs."""
     difference: float | None
-    """From 0 (no more than chance) to 1 (no context in common); null if the word is too rare to tell."""
+    """From 0 (used alike) to 1 (no context in common); null if it cannot be told, and then `note` says why."""
     keyness: float | None
-    """The log-likelihood ratio G2 of the two frequencies: positive if the word is more typical of the first corpus.
-    A word too rare to be counted in one gets the value nearest to 0 that its frequency there allows."""
+    """The log-likelihood ratio G2 of the two frequencies: positive if the word is more typical of the first corpus."""
     log_ratio: float | None
-    """log2 of its rate in the first corpus over its rate in the second, taken in the same way."""
+    """log2 of its rate in the first corpus over its rate in the second."""
+    is_bound: bool
+    """Whether a frequency is not exact. Then `keyness` and `log_ratio` are the values nearest to 0 that it allows."""
     note: str | None
     shared_neighbours: list[str]
     usages: list[Usage]
@@ -56,44 +63,56 @@ class Comparison(Result):
 
 
 def compare_word(
-    typed: str, names: Sequence[str], models: Sequence[Model], align: Callable[[], Alignment], topn: int
+    typed: str,
+    names: Sequence[str],
+    models: Sequence[Model],
+    matcher: Matcher,
+    align: Callable[[], Alignment],
+    topn: int,
 ) -> Comparison:
     checkpoint()
-    matched = [model.index_to_key[row] for model in models if (row := model.vocabulary.find(typed)) >= 0]
-    if not matched:
-        raise _unknown(typed, names, models)
-    forms = [_known_form(model, [typed, *matched]) for model in models]
-    usages = [_usage(*side, topn) for side in zip(names, models, forms, strict=True)]
+    word = _word_meant(typed, names, models)
+    [match], printed = matcher.match([word]), printed_name(word, models)
+    usages = [_usage(word, *side, topn) for side in zip(names, models, match.uses, strict=True)]
     difference = None
-    if not any(usage.missing for usage in usages):
-        alignment, rows = align(), [model.vocabulary.row(form) for model, form in zip(models, forms, strict=True)]
-        counts = alignment.counts(*rows)
+    if match.rows_agree and not any(usage.missing for usage in usages):
+        alignment = align()
+        counts = alignment.counts(match)
         columns = np.flatnonzero(counts.any(axis=0))
         usages[0].contexts, usages[1].contexts = telling_contexts(alignment.contexts, columns, counts[:, columns], topn)
-        value = alignment.difference(*rows)
-        if not np.isnan(value) and all((usage.frequency or 0) >= FEWEST_USES for usage in usages):
+        value = alignment.difference(match)
+        if not np.isnan(value) and all(uses.least >= FEWEST_USES for uses in match.uses):
             difference = value
     differing = differing_settings(models[0].settings, models[1].settings)
-    keyness, ratio = _keyness(matched[0], usages, models)
-    notes = [*_findings(matched[0], usages, difference), settings_note(differing)]
+    keyness, ratio = _keyness(match, models)
+    notes = [_joined_rows(match, models), *_findings(printed, usages, match, difference), settings_note(differing)]
     second_neighbours = {neighbour.word for neighbour in usages[1].neighbours}
     return Comparison(
-        word=matched[0],
+        word=printed,
+        forms=match.forms,
         difference=difference,
         keyness=keyness,
         log_ratio=ratio,
-        note=" ".join(notes).strip() or None,
+        is_bound=keyness is not None and any(uses.exact is None for uses in match.uses),
+        note=" ".join(filter(None, notes)) or None,
         shared_neighbours=[neighbour.word for neighbour in usages[0].neighbours if neighbour.word in second_neighbours],
         usages=usages,
         differing_settings=differing,
     )
 
 
-def _known_form(model: Model, forms: list[str]) -> str:
-    """A corpus that lacks the form typed may still have its lemma, or the words of the term that it stands for."""
-    rows = [model.vocabulary.find(form) for form in forms]
-    merits = [(row >= 0, row != NEVER_SEEN, _is_phrase(form)) for row, form in zip(rows, forms, strict=True)]
-    return forms[merits.index(max(merits))]
+def printed_name(word: str, models: Sequence[Model]) -> str:
+    """Return the name under which the models print a word. If they differ over its capitals, it gets none."""
+    names = {model.vocabulary.names[row] for model in models if (row := model.key_to_index.get(word)) is not None}
+    return names.pop() if len(names) == 1 else word
+
+
+def _word_meant(typed: str, names: Sequence[str], models: Sequence[Model]) -> str:
+    """Return the name of the row that a query opens. If the models disagree, their order does not decide."""
+    matched = [model.index_to_key[row] for model in models if (row := model.vocabulary.find(typed)) >= 0]
+    if not matched:
+        raise _unknown(typed, names, models)
+    return min(matched, key=lambda word: (word != typed, word.lower() != typed.lower(), len(word), word))
 
 
 def _unknown(word: str, names: Sequence[str], models: Sequence[Model]) -> UnknownWordError:
@@ -108,52 +127,68 @@ def _unknown(word: str, names: Sequence[str], models: Sequence[Model]) -> Unknow
     return UnknownWordError(message, word, errors[0].reason, list(suggestions))
 
 
-def _usage(name: str, model: Model, form: str, topn: int) -> Usage:
-    usage = Usage(model=name, neighbours=[], contexts=[])
-    if (row := model.vocabulary.find(form)) >= 0:
-        usage.word, usage.frequency = model.vocabulary.names[row], int(model.vocabulary.frequencies[row])
+def _usage(word: str, name: str, model: Model, uses: Uses, topn: int) -> Usage:
+    usage = Usage(model=name, frequency=uses.exact, neighbours=[], contexts=[])
+    if uses.exact is None:
+        usage.frequency_at_least, usage.frequency_at_most = uses.least or None, uses.most
+    else:
+        usage.per_million = 1e6 * uses.exact / _size(model)
+    row = uses.rows[0] if uses.rows else model.vocabulary.find(word)
+    if row < 0 or uses.most == 0:
+        usage.missing = _why_rowless(word, row, uses)
+        return usage
+    usage.word, key = model.vocabulary.names[row], model.index_to_key[row]
     try:
-        model.vocabulary.row(form)
-        usage.neighbours = model.most_similar(form, topn=topn).neighbours
-        usage.content = model.content(form, topn)
+        usage.neighbours = model.most_similar(key, topn=topn).neighbours
+        usage.content = model.content(key, topn)
     except UnknownWordError as error:
         usage.missing = error.reason
-        if usage.missing == "never seen":
-            usage.frequency = 0
-    if usage.frequency is not None:
-        usage.per_million = 1e6 * usage.frequency / _size(model)
     return usage
 
 
-def _keyness(word: str, usages: list[Usage], models: Sequence[Model]) -> tuple[float | None, float | None]:
-    """Return the word's G2 and log ratio between the corpora, or None twice if its frequencies cannot tell."""
+def _why_rowless(word: str, fate: int, uses: Uses) -> Reason:
+    if uses.most == 0:
+        return "never seen"
+    if fate == STOP_WORD and " " not in word:
+        return "stop word"
+    return "not a term" if uses.most is None else "too rare"
+
+
+def _keyness(match: Match, models: Sequence[Model]) -> tuple[float | None, float | None]:
+    """Return the word's G2 and log ratio, at the counts nearest to equal rates. Both are None if the sign is open."""
     sizes = np.array([_size(model) for model in models], float)
-    counts = np.array([[usage.frequency or 0] for usage in usages])
-    for side, (usage, model) in enumerate(zip(usages, models, strict=True)):
-        if usage.frequency is None:
-            highest_possible = (
-                model.vocabulary.frequencies[-1] if model.settings.max_words else model.settings.min_count - 1
-            )
-            at_equal_rates = counts[1 - side, 0] * sizes[side] / sizes[1 - side]
-            if usage.missing != "too rare" or _is_phrase(word) or at_equal_rates <= highest_possible:
-                return None, None
-            counts[side] = highest_possible
-    return signed_log_likelihood(counts, sizes)[0], log_ratio(counts, sizes)[0]
+    first, second = match.uses
+    if first.exact is not None and second.exact is not None:
+        counts = first.exact, second.exact
+    elif second.most is not None and first.least / sizes[0] > second.most / sizes[1]:
+        counts = first.least, second.most
+    elif first.most is not None and second.least / sizes[1] > first.most / sizes[0]:
+        counts = first.most, second.least
+    else:
+        return None, None
+    column = np.array(counts)[:, None]
+    return signed_log_likelihood(column, sizes)[0], log_ratio(column, sizes)[0]
 
 
-def _findings(word: str, usages: list[Usage], difference: float | None) -> Iterator[str]:
+def _joined_rows(match: Match, models: Sequence[Model]) -> str:
+    """Return a sentence that names the words which were counted together for want of a list of forms, or nothing."""
+    sides = zip(models, match.uses, strict=True)
+    words = dict.fromkeys(model.vocabulary.names[row] for model, uses in sides for row in uses.rows)
+    if match.forms or len(words) < 2:
+        return ""
+    return f"The models divide these words differently, so they are counted as one: {', '.join(words)}."
+
+
+def _findings(word: str, usages: list[Usage], match: Match, difference: float | None) -> Iterator[str]:
     first, second = usages
     if first.word and second.word and first.word != second.word:
-        yield f"This compares {first.word!r} in {first.model} with {second.word!r} in {second.model}."
+        yield f"The neighbours are those of {first.word!r} in {first.model} and {second.word!r} in {second.model}."
     if lacking := [_LACKS[usage.missing].format(word=word, model=usage.model) for usage in usages if usage.missing]:
         yield from lacking
+    elif not match.rows_agree:
+        yield "The models group these forms into different words, so their contexts are not compared."
     elif difference is None:
-        rarer = min(usages, key=lambda usage: usage.frequency or 0)
-        yield f"It is too rare to tell how the usage differs: its frequency in {rarer.model} is {rarer.frequency}."
-
-
-def _is_phrase(word: str) -> bool:
-    return len(word.split()) > 1
+        yield "It is too rare to tell how the usage differs."
 
 
 def _size(model: Model) -> int:

@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
 
+from wordcompany.comparison.word import Comparison, Usage
 from wordcompany.declaration import Batch, Result
 from wordcompany.queries.content import Content
 from wordcompany.queries.examples import Concordance, Line
@@ -24,6 +25,7 @@ _AFTER_ERROR: dict[type[Result], tuple[str, ...]] = {
     Similarity: ("composed_of",),
     Ordering: ("score", "calibrated", "basis"),
 }
+_COMPARISON_COLUMNS = ("keyness", "log_ratio", "is_bound", "difference", "forms")
 _LINE_COLUMNS = ("left", "keyword", "right", "partner", "file", "record")
 
 
@@ -49,6 +51,10 @@ def tabulate(answer: Result) -> tuple[list[str], list[Record]]:
     if isinstance(answer, Concordance):
         records = list(map(_cited, answer.examples))
         return list(dict.fromkeys([*_LINE_COLUMNS, *(column for record in records for column in record)])), records
+    if isinstance(answer, Comparison):
+        shared = {name: cell(getattr(answer, name)) for name in _COMPARISON_COLUMNS}
+        records = [record | shared for usage in answer.usages for record in records_of(usage)]
+        return [*_columns(Usage), *shared], records
     if isinstance(answer, Taxonomy):
         return _columns(TaxonomyLine), [record for line in answer.lines() for record in records_of(line)]
     listed = listed_field(type(answer))

@@ -20,7 +20,7 @@ from wordcompany.queries.words import Offset
 from wordcompany.storage.members import words as stored
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.terms import termhood, variants
-from wordcompany.terms.reference import Reference, general_reference
+from wordcompany.terms.reference import Contrast, general_contrast, model_contrast
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
 Length = Annotated[Literal["any", "one", "several"], Field(description="How many words a term may have.")]
@@ -38,10 +38,14 @@ class KeyTerm(Result):
     frequency: int
     per_million: float
     reference_per_million: float | None
-    """The term's rate in the reference. It is 0 if the reference lacks it, and null if there is no reference."""
+    """The term's rate in the reference. It is null if there is no reference, or another model has no exact count."""
     kl_divergence: float
     aliases: list[str]
     """Abbreviations that the text defines, or their long forms, and variant spellings that are used alike."""
+    reference_per_million_at_most: float | None = None
+    """A bound, in place of a rate that the other model does not know exactly."""
+    forms: list[str] = Field(default_factory=list)
+    """Against another model, the written forms that are counted in both corpora."""
 
 
 class KeyTerms(Result):
@@ -56,8 +60,7 @@ class KeyTerms(Result):
 class _Ranking(NamedTuple):
     rows: Array
     scores: Array
-    reference_rates: Array | None
-    """The rate per million in the reference, for each row of the model."""
+    contrast: Contrast | None
     is_by_form: bool
 
 
@@ -84,7 +87,7 @@ class KeyTermQueries(WordingQueries):
         ranking = self._general_ranking if reference is None else self._ranking_against(reference)
         is_term = self.vocabulary.is_term[ranking.rows]
         places = np.flatnonzero((length == "any") | (is_term == (length == "several")))
-        why = _NO_REFERENCE if ranking.reference_rates is None else _AS_REFERENCE
+        why = _NO_REFERENCE if ranking.contrast is None else _AS_REFERENCE
         source: Literal["general frequencies", "another model"] = (
             "general frequencies" if reference is None else "another model"
         )
@@ -106,13 +109,12 @@ class KeyTermQueries(WordingQueries):
                 found[self.vocabulary.spelling(other)] = None
         return list(found)
 
-    def term_features(self, reference: Reference | None) -> tuple[Array, dict[str, Array]]:
+    def term_features(self, contrast: Contrast | None) -> tuple[Array, dict[str, Array]]:
         """Return the rows that may be key terms, and what `termhood` knows of them."""
         checkpoint()
         vocabulary, ratios = self.vocabulary, None
-        if reference:
-            elsewhere, tokens = reference.frequencies_of(vocabulary.bare_words), self.file.metadata.corpus.tokens
-            ratios = termhood.log_ratios(vocabulary.frequencies, max(tokens, 1), elsewhere, max(reference.tokens, 1))
+        if contrast:
+            ratios = termhood.log_ratios(contrast.here, contrast.tokens, contrast.elsewhere, contrast.other_tokens)
             ratios = None if termhood.is_as_reference(ratios, vocabulary.frequencies) else ratios
         spellings = [vocabulary.spelling(row) for row in range(self.file.word_count)]
         usage = termhood.Usage(
@@ -123,39 +125,46 @@ class KeyTermQueries(WordingQueries):
         rows = np.flatnonzero(is_open & is_wordlike & ~self.candidates.is_stop_word & (vocabulary.totals > 0))
         return rows, {name: values[rows] for name, values in termhood.features(usage, ratios).items()}
 
+    def contrast_with(self, other: ModelBase) -> Contrast:
+        """Return how often this corpus and another use the forms of each of this model's words."""
+        return model_contrast((self.file, other.file), (self.vocabulary, other.vocabulary))
+
     def _key_term(self, ranking: _Ranking, place: int) -> KeyTerm:
         checkpoint()
         row = int(ranking.rows[place])
-        frequency = int(self.vocabulary.frequencies[row])
+        contrast = ranking.contrast
+        frequency = int((contrast.here if contrast else self.vocabulary.frequencies)[row])
+        rate, highest_rate = contrast.reference_rates(row) if contrast else (None, None)
         return KeyTerm(
             term=self.vocabulary.spelling(row),
             word=self.vocabulary.names[row],
             score=ranking.scores[place],
             frequency=frequency,
             per_million=1e6 * frequency / max(self.file.metadata.corpus.tokens, 1),
-            reference_per_million=None if ranking.reference_rates is None else ranking.reference_rates[row],
+            reference_per_million=rate,
+            reference_per_million_at_most=highest_rate,
+            forms=contrast.matches[row].forms if contrast and contrast.matches else [],
             kl_divergence=self.kl_divergence[row],
             aliases=self.aliases(row),
         )
 
-    def _rank_terms(self, reference: Reference | None) -> _Ranking:
-        rows, features = self.term_features(reference)
+    def _rank_terms(self, contrast: Contrast | None) -> _Ranking:
+        rows, features = self.term_features(contrast)
         is_by_form = "special" not in features
         odds = logistic.log_odds(termhood.WITHOUT_REFERENCE if is_by_form else termhood.AGAINST_REFERENCE, features)
         order = np.argsort(-odds, kind="stable")
-        rates = reference and 1e6 * reference.frequencies_of(self.vocabulary.bare_words) / max(reference.tokens, 1)
-        return _Ranking(rows[order], logistic.probability(odds[order]), rates, is_by_form)
+        return _Ranking(rows[order], logistic.probability(odds[order]), contrast, is_by_form)
 
     @cached_property
     def _general_ranking(self) -> _Ranking:
-        return self._rank_terms(general_reference(self.settings.language))
+        return self._rank_terms(general_contrast(self.file, self.vocabulary))
 
     def _ranking_against(self, other: ModelBase) -> _Ranking:
         if not isinstance(other, ModelBase):
             raise InvalidQueryError("reference: give a Model, or the path of one")
         if other not in self._rankings:
             checkpoint()
-            self._rankings[other] = self._rank_terms(Reference.of(other.vocabulary, other.file.metadata.corpus.tokens))
+            self._rankings[other] = self._rank_terms(self.contrast_with(other))
         return self._rankings[other]
 
     @cached_property

@@ -1,15 +1,16 @@
 import { get } from "../api.js";
 import { card, cards } from "../cards.js";
-import { chips, figure, formula, h, hint, linesLink, link, note, sideBySide, titled } from "../dom.js";
+import { chips, figure, formula, h, hint, link, note, sideBySide, titled } from "../dom.js";
 import { choice, viewForm, wordField } from "../forms.js";
 import { current, varied } from "../location.js";
 import { whyMissing } from "../problems.js";
 import { models } from "../served.js";
-import { context, keyTerm, score, seen, table, together, word as wordColumn } from "../tables.js";
-import { ABOUT_G2, CLEAR_G2, counted, decimal } from "../wording.js";
+import { context, keyTerm, score, table, together, word as wordColumn } from "../tables.js";
+import { ABOUT_G2, counted, decimal, whole } from "../wording.js";
 
 const LISTED = 20;
-const DIFFERENCE = "From 0, no more difference than chance would give, to 1, no context in common.";
+const DIFFERENCE = "From 0, used alike, to 1, no context in common.";
+const ALIKE = 1.05; // a smaller ratio would be printed as 1.0
 
 function thisView() {
   const names = models.map(({ name }) => name);
@@ -33,10 +34,13 @@ export function content({ word }) {
   return word?.trim() ? oneWord(word, view) : allWords(view);
 }
 
+// These counts are of forms, which may lie in several rows, so no one list of sentences stands behind them.
+const uses = (title, key) => ({ title, key, kind: ".number", show: whole });
+
 async function allWords(view) {
   const { model1, model2 } = view;
   const answer = await get("compare/words", { model1, model2, k: LISTED });
-  const columns = [wordColumn(view), score("Difference", "difference"), seen(model1, "frequency1", { model: model1 }), seen(model2, "frequency2", { model: model2 })];
+  const columns = [wordColumn(view), score("Difference", "difference"), uses(model1, "frequency1"), uses(model2, "frequency2")];
   const typical = answer.compared ? `Among ${counted(answer.compared, "word")} seen ${answer.min_frequency} times in both, the median is ${decimal(answer.median_difference)}.` : "";
   return [
     h("h1", {}, `${model1} and ${model2}`),
@@ -52,7 +56,7 @@ async function allWords(view) {
 const typicalOf = (model, reference, view) =>
   card(`Typical of ${model}`, `Its key terms, set against ${reference}. The nearer to 1, the more a term belongs to it.`, async () => {
     const answer = await get("terms", { model, reference, k: LISTED });
-    return [note(answer), table(["typical-of", model], answer.results, [keyTerm(view), score("Score", "score"), seen("Seen", "frequency", { model })])];
+    return [note(answer), table(["typical-of", model], answer.results, [keyTerm(view), score("Score", "score"), uses("Seen", "frequency")])];
   }, ".half");
 
 async function oneWord(word, view) {
@@ -62,9 +66,9 @@ async function oneWord(word, view) {
     h("h1", { dir: "auto" }, answer.word),
     note(answer),
     await cards(
-      card("How often", "Whether one corpus uses it more, for its size.", () => keyness(answer, view), isInBoth ? ".half" : ".full"),
+      card("How often", "Whether one corpus uses it more, for its size.", () => howOften(answer, view), isInBoth ? ".half" : ".full"),
       isInBoth && card("How differently", "Whether it keeps other company in the two.", () => [
-        figure(answer.difference === null ? "Too rare to tell" : decimal(answer.difference), DIFFERENCE),
+        figure(answer.difference === null ? "Cannot tell" : decimal(answer.difference), DIFFERENCE),
         answer.shared_neighbours.length > 0 && [hint("Neighbours in both corpora:"), chips(answer.shared_neighbours, view)],
       ], ".half"),
       ...answer.usages.map(usage),
@@ -72,21 +76,37 @@ async function oneWord(word, view) {
   ];
 }
 
-function keyness({ keyness: strength, log_ratio: doublings, usages }, { model1, model2 }) {
-  if (strength === null) return figure("Too rare to tell");
-  const [more, less] = strength > 0 ? [model1, model2] : [model2, model1];
-  const isClear = Math.abs(strength) >= CLEAR_G2;
-  const isAbsent = usages.some(({ frequency }) => frequency === 0);
-  const headline = isAbsent ? `Only in ${more}` : isClear ? `${decimal(2 ** Math.abs(doublings), 1)} times as common in ${more}` : "No clear difference";
+function howOften(answer, view) {
+  const { forms, keyness, is_bound: isBound, usages } = answer;
   return [
-    figure(headline, isClear ? `Chance is an unlikely cause of its being rarer in ${less}.` : "A gap of this size could be chance."),
-    formula(`Its keyness, the log-likelihood ratio G² of its two frequencies, is ${decimal(Math.abs(strength), 1)}. Above ${CLEAR_G2}, chance is an unlikely cause.`),
+    figure(headline(answer, view), usages.map(frequencyIn).join(" ")),
+    forms.length > 0 && hint(`Counted in both corpora: ${forms.join(", ")}.`),
+    keyness !== null && formula(`Its keyness, the log-likelihood ratio G² of its two frequencies, is ${isBound ? "at least " : ""}${atLeast(Math.abs(keyness), isBound)}.`),
   ];
 }
 
-function usage({ model, word, missing, frequency, per_million, neighbours, contexts }) {
+// A lower bound is rounded down, so that it stays true.
+const atLeast = (value, isBound) => decimal(isBound ? Math.floor(10 * value) / 10 : value, 1);
+
+function headline({ log_ratio: doublings, is_bound: isBound, usages }, { model1, model2 }) {
+  const isUsed = ({ frequency, frequency_at_least: least }) => frequency > 0 || least > 0;
+  if (usages.some(({ frequency }) => frequency === 0) && usages.some(isUsed)) return `Only in ${usages.find(isUsed).model}`;
+  if (doublings === null) return "Cannot tell";
+  const [ratio, more] = [2 ** Math.abs(doublings), doublings > 0 ? model1 : model2];
+  if (isBound) return `At least ${atLeast(ratio, true)} times as common in ${more}`;
+  return ratio < ALIKE ? "About as common in both" : `${decimal(ratio, 1)} times as common in ${more}`;
+}
+
+function frequencyIn({ model, frequency, per_million: rate, frequency_at_least: least, frequency_at_most: most }) {
+  if (frequency !== null) return `In ${model}: ${counted(frequency, "use")}, or ${decimal(rate, 1)} in a million words.`;
+  if (least && most) return `In ${model}: ${whole(least)} to ${counted(most, "use")}.`;
+  if (least || most) return `In ${model}: ${least ? "at least" : "at most"} ${counted(least || most, "use")}.`;
+  return `In ${model}: not counted.`;
+}
+
+function usage({ model, word, missing, neighbours, contexts }) {
   if (missing) return card(model, "", () => h("p", {}, `The word ${whyMissing(missing, models.find(({ name }) => name === model)).why}.`), ".half");
-  const meaning = [link(word, { model }), " is seen ", linesLink(counted(frequency, "time"), { model, word }), `, or ${decimal(per_million, 1)} in a million words.`];
+  const meaning = ["The company that ", link(word, { model }), " keeps here."];
   return card(model, meaning, () => [
     sideBySide(
       titled("Neighbours", table(["neighbours-in", model], neighbours, [wordColumn({ model }), score("Likeness", "score")])),

@@ -27,6 +27,9 @@ WRITTEN_COUNTS = Member("written.counts", (np.uint32, np.uint64))
 # Where each row's forms begin: among the counts, and among the bytes of the text.
 WRITTEN_OFFSETS = Member("written.offsets", np.int64)
 WRITTEN_STARTS = Member("written.starts", np.int64)
+# The sorted hashes of the written forms that have uses outside every row, and the counts of those uses.
+ROWLESS_HASHES = Member("rowless.hashes", np.uint64)
+ROWLESS_COUNTS = Member("rowless.counts", (np.uint32, np.uint64))
 HEADWORD_HASHES = Member("headword_hashes", np.uint32)
 IS_TERM = Member("is_term", np.bool_, (ROWS,))
 HEADS = Member("heads", np.int32, (ROWS,), 0, ROWS)
