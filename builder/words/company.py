@@ -83,7 +83,7 @@ class Company:
         met, excess = met_and_excess(first, second)
         own_excess, other_excess = (met_and_excess(kinds, kinds)[1].clip(0) for kinds in (first, second))
         if_one_word = np.sqrt(own_excess * other_excess)
-        return np.divide(excess + np.sqrt(met + 1), if_one_word, np.ones(len(met)), where=if_one_word > 0)
+        return np.asarray(np.divide(excess + np.sqrt(met + 1), if_one_word, np.ones(len(met)), where=if_one_word > 0))
 
     def likeness(self, lemma: int, first: list[int], second: list[int]) -> float:
         """Return how alike the contexts of two kinds of a lemma's uses are, or 1 if too little is known to tell.

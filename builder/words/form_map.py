@@ -10,9 +10,11 @@ from wordcompany.builder.words.spelling import Spelling
 from wordcompany.numeric.kernel import Array
 from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.vocabulary import fingerprints
+from wordcompany.text.word_classes import VERBS, among
 
-# The next two numbers are judgements, not tuned.
+# The next three numbers are judgements, not tuned.
 _CASE_TYPED = 10  # a form in lower case opens a name only if that is this many times commoner than the common word
+_NOUN_MEANT = 3  # bears opens "bear (verb)" only if it is this many times oftener the verb than the noun
 _LEAST_READING = 0.03  # of a form's uses; rarer readings are mostly slips of the tagger
 _FIRST = 1e9  # a priority that no frequency outweighs
 
@@ -44,7 +46,9 @@ def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Arr
     row_of_string = np.full(spelling.strings.size, NEVER_SEEN, np.int32)
     for strings, is_included, _ in entries[::-1]:
         row_of_string[strings[is_included]] = np.where(lexicon.is_barred[is_included], STOP_WORD, TOO_RARE)
-    forms, readings = _readings(entries, rows, corpus.frequencies, is_name)
+    is_labelled_verb = (spelling.row_names != spelling.lemmas) & among(spelling.classes, *VERBS)
+    weights = np.where(is_name, 1, _CASE_TYPED) / np.where(is_labelled_verb, _NOUN_MEANT, 1)
+    forms, readings = _readings(entries, rows, corpus.frequencies, is_name, weights)
     row_of_string[forms[::-1]] = readings[::-1]
     # The dictionary's forms that the corpus lacks lead to their lemmas' rows.
     lemma_rows = row_of_string[spelling.lemma_of_form]
@@ -58,7 +62,9 @@ def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Arr
     return hashes, np.concatenate([row_of_string[known], readings[later_readings], lemma_rows[names]]).astype(np.int32)
 
 
-def _readings(entries: list[_Entries], rows: Array, frequencies: Array, is_name: Array) -> tuple[Array, Array]:
+def _readings(
+    entries: list[_Entries], rows: Array, frequencies: Array, is_name: Array, weights: Array
+) -> tuple[Array, Array]:
     """Return each distinct pair of a string and a row, in order of string and then of falling merit."""
     types = [np.flatnonzero(each.is_included & (rows >= 0)) for each in entries]
     keys = [
@@ -68,7 +74,7 @@ def _readings(entries: list[_Entries], rows: Array, frequencies: Array, is_name:
     priorities = np.repeat([each.priority for each in entries], list(map(len, types)))
     pairs, numbers = np.unique(np.concatenate(keys), return_inverse=True)
     forms, readings, all_types = pairs >> 32, pairs & 0xFFFFFFFF, np.concatenate(types)
-    merits = np.bincount(numbers, frequencies[all_types] * priorities * np.where(is_name[all_types], 1, _CASE_TYPED))
+    merits = np.bincount(numbers, frequencies[all_types] * priorities * weights[all_types])
     uses = np.bincount(numbers, frequencies[all_types] * priorities.clip(max=1))
     has_name = np.bincount(forms[numbers], is_name[all_types])[forms] > 0
     order = np.lexsort((-merits, forms))

@@ -52,7 +52,9 @@ def with_homographs_apart(corpus: Corpus, spelling: Spelling, min_count: int) ->
         return is_apart
 
     singulars = uses.nouns - plurals
-    plural_is_apart = are_apart([PLURAL], [REST], may_part_plural, rest > 2 * singulars)
+    # Goods is drowned by the adjective good. Professionals is not, since it has a singular that is about as common.
+    is_drowned = (rest > 2 * singulars) & (plurals > 2 * singulars)
+    plural_is_apart = are_apart([PLURAL], [REST], may_part_plural, is_drowned)
     verb_is_apart = are_apart([VERB], [PLURAL, REST], may_part_verb, verbs > _DROWNING_VERB * uses.nouns)
     plural_is_apart |= verb_is_apart & uses.has_sure_plural & (singulars < _RAREST_SINGULAR * plurals)
     verb_is_apart &= ~plural_is_apart | (singulars >= least)

@@ -44,6 +44,8 @@ def row_members(
     members |= rowless_form_members(corpus, spelling, lexicon, settings.min_count)
     if settings.lemmas == "auto":
         members[stored.HEADWORD_HASHES] = load_entries(settings.language).headword_hashes
+        listed_rows = lexicon.by_type(lexicon.rows)[spelling.is_listed & (spelling.forms == spelling.folded_lemmas)]
+        members[stored.IS_LISTED] = np.isin(np.arange(size), listed_rows)
     if spelling.has_classes:
         members[stored.CLASSES] = by_row(
             lexicon.classes[targets], [term.word_class for term in terms.values()], np.uint8

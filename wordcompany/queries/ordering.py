@@ -66,7 +66,7 @@ class OrderingQueries(HypernymQueries):
 
     def _pair_rows(self, first: str, second: str) -> list[int]:
         """Return the rows of two words in order, so that the answer cannot depend on which was given first."""
-        return sorted((self.vocabulary.row(first), self.vocabulary.row(second)))
+        return sorted(self.vocabulary.as_noun(word, self.vocabulary.row(word)) for word in (first, second))
 
     @cached_property
     def _distributions(self) -> Distributions:

@@ -58,13 +58,13 @@ class Suggestions:
         vocabulary = self._vocabulary
         word, least = vocabulary.bare(row), _COMMONER * vocabulary.frequencies[row]
         is_plain = len(word) >= _LETTERS_FOR_TWO_SLIPS and word.isalpha() and vocabulary.spelling(row).islower()
-        if not is_plain or not vocabulary.has_dictionary or vocabulary.is_headword(word):
+        if not is_plain or not vocabulary.has_dictionary or vocabulary.is_listed(row):
             return []
         # Few typos change the first letter, and leaving those out keeps the answer quick.
         if word[0] not in self._by_initial:
             self._by_initial[word[0]] = [form for form in self._forms if form[0] == word[0]]
         rows = self._within(word, 1, self._by_initial[word[0]])
-        return [each for each in rows if vocabulary.frequencies[each] >= least and self._is_listed(each)][:1]
+        return [each for each in rows if vocabulary.frequencies[each] >= least and vocabulary.is_listed(each)][:1]
 
     def _corrections(self, word: str) -> list[int]:
         """Return the words near a word of a phrase. If it has a row itself, they must be far commoner."""
@@ -77,10 +77,7 @@ class Suggestions:
         if vocabulary.is_headword(word):
             return False
         row = vocabulary.find(word)
-        return row < 0 or (vocabulary.has_dictionary and not self._is_listed(row))
-
-    def _is_listed(self, row: int) -> bool:
-        return self._vocabulary.is_headword(self._vocabulary.bare(row).lower())
+        return row < 0 or (vocabulary.has_dictionary and not vocabulary.is_listed(row))
 
     def _near(self, text: str) -> list[int]:
         checkpoint()

@@ -1,23 +1,21 @@
 """Finds the row for what a user types, or the reason why the model has none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice, permutations, product
 from operator import itemgetter
 
 import numpy as np
 
-from wordcompany import limits
 from wordcompany.errors import Reason, UnknownWordError
 from wordcompany.numeric.kernel import Array, kernel
+from wordcompany.storage.lookup import Lookup
 from wordcompany.storage.members import words as stored
 from wordcompany.storage.members.matrix import WORD_TOTALS
 from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.storage.printed_names import PrintedNames
 from wordcompany.storage.suggestions import Suggestions
-from wordcompany.storage.term_names import WORD_JOINT, other_term_names
 from wordcompany.storage.word_list import RowsByWord
 from wordcompany.storage.written_forms import WrittenForms
 from wordcompany.text.characters import normalise
@@ -29,12 +27,7 @@ _REASONS: dict[int, tuple[Reason, str]] = {
     STOP_WORD: ("stop word", "is a stop word, or of a kind that this model leaves out"),
     NEVER_SEEN: ("never seen", "was never seen in the corpus"),
 }
-# This bounds the time of a lookup. It is a judgement, not tuned.
-_MOST_WORDINGS = 64  # of a phrase, with each of its words as typed or as a lemma
 _FNV_BASIS, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
-_CLITICS = {"en": r"(?<=\w)'s$", **dict.fromkeys(("fr", "it", "ca"), r"^\w{1,6}'(?=[^']*$)")}  # l'eau opens eau
-_PART_OF_SPEECH = re.compile(r"_([nv])$|[ _]\(([nv])(?:oun|erb)\)$")  # bear_v, bear (verb), and an export's bear_(verb)
-_LABELS = {"n": NOUN_LABEL, "v": VERB_LABEL}
 _RUN_OF_LETTERS = re.compile(r"[^\s!-/:-@\[-`{-~]+")
 
 
@@ -80,8 +73,7 @@ class Vocabulary:
         self.tagged = file.metadata.corpus.tagged
         self._language = file.metadata.settings.language
         self._fold_case = file.metadata.settings.case == "fold"
-        self._form_hashes = file.array(stored.FORM_HASHES)
-        self._form_rows = file.array(stored.FORM_ROWS, self._form_hashes.shape)
+        self._lookup = Lookup(self, file)
 
     def normalise(self, word: str) -> str:
         return normalise(" ".join(word.split()), self._fold_case, self._language)
@@ -92,16 +84,7 @@ class Vocabulary:
         if row is None and (folded := word.lower()) != word:
             row = self.rows.get(folded)
             row = row if row is not None and self.names[row] == word else None
-        return self._first_reading(word) if row is None else row
-
-    def _first_reading(self, word: str) -> int:
-        """Return the first row or fate of a word. A rare string, such as time_zone, gives way to what else it names."""
-        fate = NEVER_SEEN
-        for reading in self._readings(word):
-            if reading != TOO_RARE and (reading >= 0 or fate == NEVER_SEEN):
-                return reading
-            fate = TOO_RARE
-        return self._other_term_names.get(self.normalise(word), fate) if fate == TOO_RARE else fate
+        return self._lookup.first_reading(word) if row is None else row
 
     def row_named(self, word: str) -> int | None:
         """Return the row that has exactly this key or printed name, if any has."""
@@ -147,7 +130,7 @@ class Vocabulary:
         suggestions = self.suggestions(word) if suggest and fate != STOP_WORD else []
         if fate != NEVER_SEEN:
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, _REASONS[fate][0], suggestions)
-        bare = self._without_tag(self.normalise(word))
+        bare = self.without_tag(self.normalise(word))
         if bare != self.normalise(word) and (row := self.find(bare)) >= 0:
             readings = [self.names[row], *self.other_readings(row)]
             return UnknownWordError(f"{word!r} was never seen as that part of speech", word, "never seen", readings)
@@ -161,88 +144,15 @@ class Vocabulary:
         why = "its words were counted one by one" if len(pieces) > 1 else "punctuation is not counted"
         return UnknownWordError(f"{word!r} is not a term of this model: {why}", word, "not a term", offered)
 
-    def _readings(self, word: str) -> Iterator[int]:
-        """Yield the rows or fates of a word as it was given, and then without the marks that were pasted with it."""
-        yield from self._readings_as_given(word)
-        if not word.replace(" ", "").isalnum():
-            for unmarked in without_marks(word):
-                yield from self._readings_as_given(unmarked)
-
-    def _readings_as_given(self, word: str) -> Iterator[int]:
-        """Yield the rows or fates of a word as typed, in lower case, as a phrase, and without a clitic."""
-        form = self.normalise(word)
-        typed = normalise(" ".join(word.split()), fold_case=False)
-        # The last is folded without the rules of the language, so that a Turkish I also finds a word with i.
-        for each in dict.fromkeys((typed, form, normalise(typed, self._fold_case))):
-            yield from self._rows_of_form(each)
-        if not self.tagged and (ending := _PART_OF_SPEECH.search(form)):
-            yield from self._rows_of_part(form[: ending.start()], _LABELS[ending[1] or ending[2]])
-        yield from self._rows_of_phrase(form)
-        yield from self._rows_of_hash(fingerprint(form) & np.uint64(stored.SHORT_HASH))
-        if (clitic := _CLITICS.get(self._language)) and (rest := re.sub(clitic, "", typed)) not in ("", typed):
-            yield from self._readings_as_given(rest)
-
-    def _rows_of_part(self, form: str, label: str) -> Iterator[int]:
-        """Yield the noun's or the verb's row for a form whose lemma has a row for each, as bears has."""
-        for row in self._rows_of_form(form):
-            if row >= 0 and (parted := self._noun_and_verb(row)):
-                yield parted[label]
-
-    def _noun_and_verb(self, row: int) -> dict[str, int]:
-        """Return the rows of a lemma by their labels, if its noun and its verb are two words."""
-        lemma = self.bare(row)
-        for label, other_label in permutations((NOUN_LABEL, VERB_LABEL)):
-            if (labelled := self.rows.get(lemma + label)) is not None:
-                return {label: labelled, other_label: self.rows.get(lemma, labelled)}
-        return {}
-
     def as_noun(self, word: str, row: int) -> int:
         """Return the row of the noun, if a word that may be the noun opened a verb that is only spelled like it."""
         if row < 0 or self.classes[row] != WordClass.VERB or word.endswith(VERB_LABEL):
             return row
-        noun = self._noun_and_verb(row).get(NOUN_LABEL, row)
-        return noun if noun in self._rows_of_form(self.normalise(word)) else row
+        noun = self._lookup.noun_and_verb(row).get(NOUN_LABEL, row)
+        return noun if noun in self._lookup.rows_of_form(self.normalise(word)) else row
 
-    def _rows_of_phrase(self, form: str) -> Iterator[int]:
-        """Yield the terms that a phrase may be, with each word as typed or as a lemma, however the words are joined."""
-        bare = self._without_tag(form)
-        tag, wordings = form[len(bare) :], self._wordings(bare)
-        for wording in wordings:
-            yield from self._rows_of_form(wording + tag)
-        for wording in wordings:
-            row = self._other_term_names.get(WORD_JOINT.sub(" ", wording))
-            if row is not None and self.words[row].endswith(tag):
-                yield row
-
-    def _wordings(self, phrase: str) -> list[str]:
-        """Return the ways to write a phrase with lemmas: first with its hyphens, and then with spaces for them."""
-        wordings: list[str] = []
-        for words in dict.fromkeys(map(tuple, (phrase.split(" "), re.split("[ _]", phrase), WORD_JOINT.split(phrase)))):
-            if 1 < len(words) <= 2 * limits.MAX_PHRASE_WORDS and all(words):
-                wordings += map(" ".join, islice(product(*map(self._with_lemmas, words)), _MOST_WORDINGS))
-        return wordings
-
-    def _with_lemmas(self, form: str) -> list[str]:
-        lemmas = (self.normalise(self.bare(row)) for row in self._rows_of_form(form) if row >= 0)
-        return list(dict.fromkeys([form, *lemmas]))
-
-    @cached_property
-    def _other_term_names(self) -> dict[str, int]:
-        return other_term_names(self, self._file)
-
-    def _rows_of_form(self, form: str) -> Iterator[int]:
-        if (row := self.rows.get(form)) is not None:
-            yield row
-        yield from self._rows_of_hash(fingerprint(form))
-
-    def _rows_of_hash(self, wanted: np.uint64) -> Iterator[int]:
-        hashes = self._form_hashes
-        place = int(hashes.searchsorted(wanted))
-        while place < len(hashes) and hashes[place] == wanted:
-            yield int(self._form_rows[place])
-            place += 1
-
-    def _without_tag(self, form: str) -> str:
+    def without_tag(self, form: str) -> str:
+        """Return a form without its part of speech, if this model's words have one."""
         return form[:-2] if self.tagged and form[-2:-1] == "_" and form[-1] in PARTS_OF_SPEECH else form
 
     @cached_property
@@ -306,7 +216,8 @@ class Vocabulary:
 
     def forms(self) -> tuple[Array, Array]:
         """Return the hash of every form that leads to a row, and that row."""
-        return self._form_hashes[self._form_rows >= 0], self._form_rows[self._form_rows >= 0]
+        hashes, rows = self._lookup.form_hashes, self._lookup.form_rows
+        return hashes[rows >= 0], rows[rows >= 0]
 
     def bare(self, row: int) -> str:
         """Return a word without its part of speech."""
@@ -318,7 +229,11 @@ class Vocabulary:
         For a typo that the corpus has often enough to give it a row, the word that was probably meant is among them.
         """
         form = self.normalise(typed or self.bare(row))
-        rows = {*self._rows_of_form(form), *self._noun_and_verb(row).values(), *self._suggestions.for_row(row)}
+        rows = {
+            *self._lookup.rows_of_form(form),
+            *self._lookup.noun_and_verb(row).values(),
+            *self._suggestions.for_row(row),
+        }
         if self.tagged:
             rows |= {self.rows.get(f"{self.bare(row)}_{tag}", row) for tag in PARTS_OF_SPEECH}
         return [self.names[other] for other in sorted(rows) if other >= 0 and other != row and self.totals[other]]
@@ -340,6 +255,14 @@ class Vocabulary:
     def _headwords(self) -> Array:
         return self._file.array(stored.HEADWORD_HASHES)
 
+    def is_listed(self, row: int) -> bool:
+        """Say whether the dictionary has a row's word. An older model knows only of lemmas."""
+        return bool(self._is_listed[row]) or self.is_headword(self.bare(row).lower())
+
+    @cached_property
+    def _is_listed(self) -> Array:
+        return self._file.array(stored.IS_LISTED)
+
     @property
     def has_dictionary(self) -> bool:
         return bool(len(self._headwords))
@@ -356,4 +279,4 @@ class Vocabulary:
     def _as_compared(self, word: str) -> str:
         """Return what was typed in lower case, and without its marks or its part of speech."""
         *_, unmarked = word, *without_marks(word)
-        return self._without_tag(normalise(" ".join(unmarked.split()), True, self._language))
+        return self.without_tag(normalise(" ".join(unmarked.split()), True, self._language))

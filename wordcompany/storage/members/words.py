@@ -31,6 +31,8 @@ WRITTEN_STARTS = Member("written.starts", np.int64)
 ROWLESS_HASHES = Member("rowless.hashes", np.uint64)
 ROWLESS_COUNTS = Member("rowless.counts", (np.uint32, np.uint64))
 HEADWORD_HASHES = Member("headword_hashes", np.uint32)
+IS_LISTED = Member("is_listed", np.bool_, (ROWS,))
+"""Whether the dictionary has each row's word, if only as a form of another, as it has goods."""
 IS_TERM = Member("is_term", np.bool_, (ROWS,))
 HEADS = Member("heads", np.int32, (ROWS,), 0, ROWS)
 TERM_WORDS = Member("terms.words", np.int32, least=-1, below=ROWS)

@@ -42,6 +42,7 @@ DEFAULTS: dict[Member, Callable[[ModelFile], Array]] = {
     words.WRITTEN_STARTS: _empty_runs,
     words.HEADWORD_HASHES: lambda _: np.empty(0, np.uint32),
     words.SPLITS_AT_MARKS: lambda _: np.zeros(1, np.bool_),
+    words.IS_LISTED: lambda file: np.zeros(file.word_count, np.bool_),
     words.IS_TERM: lambda file: np.zeros(file.word_count, np.bool_),
     words.HEADS: lambda file: np.arange(file.word_count, dtype=np.int32),
     words.TERM_WORDS: lambda _: np.empty(0, np.int32),
