@@ -1,17 +1,21 @@
 // The public API. A failure becomes an Error that carries the problem document; with no answer, its status is 0.
 
-import { current } from "./location.js";
+import { modelInUrl } from "./location.js";
 
 const PATIENCE_SECONDS = { models: 8, taxonomy: 120, other: 30 };
 
 // A header holds bytes, and the service compares them as UTF-8.
 const asBytes = (text) => String.fromCharCode(...new TextEncoder().encode(text));
 
-async function request(path, parameters, options = {}) {
-  const model = /^(models|compare)/.test(path) ? undefined : current().model;
-  const given = Object.entries({ model, ...parameters }).filter(([, value]) => value != null && value !== "");
+export function authorization() {
   const token = sessionStorage.getItem("token");
-  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${asBytes(token)}` }) };
+  return token ? { Authorization: `Bearer ${asBytes(token)}` } : {};
+}
+
+async function request(path, parameters, options = {}) {
+  const model = /^(models|compare)/.test(path) ? undefined : modelInUrl();
+  const given = Object.entries({ model, ...parameters }).filter(([, value]) => value != null && value !== "");
+  const headers = { ...options.headers, ...authorization() };
   const signal = AbortSignal.timeout(1000 * (PATIENCE_SECONDS[path] ?? PATIENCE_SECONDS.other));
   let response;
   try {

@@ -1,10 +1,27 @@
 import { h, hint } from "./dom.js";
 import { problem } from "./problems.js";
 
+const FEWEST_FOR_CONTENTS = 3;
+
+function jumpLink(name, label, card) {
+  const click = (event) => {
+    event.preventDefault(); // the URL's fragment may hold a list of terms
+    card.focus({ preventScroll: true });
+    card.scrollIntoView();
+  };
+  return h(name, { href: "#main", click }, label);
+}
+
 // Its content may fail without taking the other cards with it. With no content there is no card.
 export async function card(title, meaning, content, size = "") {
   const body = await Promise.resolve().then(content).catch(problem);
-  return body && h(`section.card${size}`, { "aria-label": title }, h("h2", {}, title), hint(meaning), body);
+  return body && h(`section.card${size}`, { "aria-label": title, tabindex: -1 }, h("h2", {}, title), hint(meaning), body);
 }
 
-export const cards = async (...list) => h("div.cards", {}, await Promise.all(list));
+// A card holds dozens of links, so the keyboard gets a way to each card, and a way past each.
+export async function cards(...list) {
+  const shown = (await Promise.all(list)).filter(Boolean);
+  shown.slice(1).forEach((next, place) => shown[place].prepend(jumpLink("a.skip", `Skip to ${next.ariaLabel}`, next)));
+  const contents = h("nav.contents", { "aria-label": "On this page" }, shown.map((each) => jumpLink("a", each.ariaLabel, each)));
+  return [shown.length >= FEWEST_FOR_CONTENTS && contents, h("div.cards", {}, shown)];
+}

@@ -36,7 +36,9 @@ export const sideBySide = (...parts) => h("div.columns", {}, parts);
 
 export const link = (word, view, label = word) => h("a", { href: href({ ...view, word }), dir: "auto" }, label);
 export const chips = (words, view) => h("p.chips", {}, words.map((word) => link(word, view)));
-export const linesLink = (label, query) => h("a.count", { href: href({ view: "lines", ...query }), title: "Show the sentences" }, label);
+
+// A count, with the query for its sentences. If there are any, `linkCounts` makes it a link.
+export const linesLink = (label, query) => h("span", { "data-lines": JSON.stringify(query) }, label);
 
 // A context such as of+gold, of_p+gold_n or prime_a_mod is made of words, and each is a link.
 const JOINT = /((?<=[\p{L}\p{M}\p{N}.])\+(?=[\p{L}\p{N}])|(?<=_[nvarpcx])_[a-z_]+$)/u;

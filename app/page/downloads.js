@@ -14,26 +14,31 @@ function fileName(name, extension) {
   return `${parts.map((part) => part.slice(0, LONGEST_PART).replace(/[^\p{L}\p{M}\p{N}_.+#]+/gu, "-")).join("-")}.${extension}`;
 }
 
-// `name` is a list of parts, and `content` gives text, a Blob, or null to save nothing.
+// `name` is a list of parts, and `content` gives text, a Blob, a list of those, or null to save nothing.
 export function download(label, name, extension, content) {
   const file = fileName(name, extension);
   const failure = h("div.failure");
   const save = async () => {
+    if (button.ariaBusy) return;
+    button.ariaBusy = "true";
     failure.replaceChildren();
     try {
       const data = await content();
       if (data === null) return;
-      const url = URL.createObjectURL(new Blob([data]));
+      const url = URL.createObjectURL(new Blob([data].flat()));
       h("a", { href: url, download: file }).click();
       setTimeout(() => URL.revokeObjectURL(url), 60_000);
     } catch (error) {
       failure.append(h("div", {}, problem(error, { retry: save })));
+    } finally {
+      button.ariaBusy = null;
     }
   };
-  return [h("button.quiet", { type: "button", click: save, "aria-label": `Download ${file}` }, label), failure];
+  const button = h("button.quiet", { type: "button", click: save, "aria-label": `Download ${file}` }, label);
+  return [button, failure];
 }
 
-// A file that the service writes. If its model has been replaced, that file would not be what the page shows.
+// A file that is fetched from the service. If its model has been replaced, that file would not be what the page shows.
 export const serviceDownload = (label, name, extension, ask) =>
   download(label, name, extension, async () => {
     const file = await ask();
@@ -50,5 +55,6 @@ function csvCell(value) {
 }
 
 // Excel reads UTF-8 only after a byte order mark.
-export const csvDownload = (name, rows) =>
-  download("CSV", name, "csv", () => `\ufeff${rows.map((row) => `${row.map(csvCell).join(",")}\r\n`).join("")}`);
+export const csvLines = (rows) => ["\ufeff", ...rows.map((row) => `${row.map(csvCell).join(",")}\r\n`)];
+
+export const csvDownload = (name, rows) => download("CSV", name, "csv", () => csvLines(rows));

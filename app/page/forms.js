@@ -1,22 +1,13 @@
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { go, href, varied } from "./location.js";
-
-// What was typed but not yet sent, by place and field. It outlasts a change of model, and a visit to another view.
-const drafts = new Map();
-const draftKey = (place, field) => `${place} ${field.name}`;
-const place = () => varied({ model: null });
-
-export function restoreDrafts(parent) {
-  for (const field of parent.querySelectorAll("[name]")) field.value = drafts.get(draftKey(place(), field)) ?? field.value;
-}
+import { dropDraft, keepDraft } from "./drafts.js";
+import { go, href } from "./location.js";
 
 export function form(action, fields, send) {
-  const here = place();
-  const input = ({ target }) => drafts.set(draftKey(here, target), target.value);
+  const input = ({ target }) => target.type !== "password" && keepDraft(target.name, target.value);
   const submit = (event) => {
     event.preventDefault();
-    for (const field of event.target.elements) drafts.delete(draftKey(here, field));
+    for (const field of event.target.elements) dropDraft(field.name);
     send(Object.fromEntries(new FormData(event.target)));
   };
   return h("form", { input, submit }, fields, h("button", {}, action));

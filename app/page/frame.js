@@ -22,10 +22,10 @@ export function showFrame(open) {
   lastVisits.set(open, [current(), fragment()]);
   const model = chosenModel();
   const names = Object.keys(TABS).filter((name) => name !== "compare" || models.length > 1);
-  document.querySelector("nav").replaceChildren(...names.map((name) => tab(name, open)));
+  document.querySelector("header nav").replaceChildren(...names.map((name) => tab(name, open)));
   document.querySelector(".brand").href = href({});
   picker.replaceChildren(...options(models.map(({ name }) => name), model?.name));
-  picker.parentElement.hidden = models.length < 2 || open === "compare";
+  picker.parentElement.hidden = models.length < 2 || open === "compare" || Boolean(current().corpus);
   document.querySelector("#key").hidden = !(open === "compare" ? models : [model]).some((each) => each?.corpus.tagged);
   document.querySelector("#credit").textContent = model?.settings.credit ?? "";
 }

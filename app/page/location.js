@@ -2,6 +2,9 @@
 
 export const current = () => Object.fromEntries(new URLSearchParams(location.search));
 
+// `model` is the reader's choice, which links carry along. `corpus` stands in for it in one view only.
+export const modelInUrl = () => current().corpus || current().model;
+
 // URLSearchParams decodes what it can of a damaged link, where decodeURIComponent would throw.
 export const fragment = () => new URLSearchParams(`=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("");
 

@@ -1,11 +1,12 @@
 // Shows the view that the URL names. A view has a `search` form, which needs no service, and its `content`.
 
+import { linkCounts } from "./counts.js";
 import { h, notice } from "./dom.js";
-import { restoreDrafts } from "./forms.js";
+import { restoreDrafts } from "./drafts.js";
 import { showFrame } from "./frame.js";
 import { current, go, rememberScroll, varied } from "./location.js";
 import { problem } from "./problems.js";
-import { chosenModel, loadModels, models, modelsChanged } from "./served.js";
+import { chosenModel, loadModels, modelNamed, models, modelsChanged } from "./served.js";
 import * as compare from "./views/compare.js";
 import * as corpus from "./views/corpus.js";
 import * as lines from "./views/lines.js";
@@ -26,9 +27,9 @@ function viewName() {
 
 // A link may name a model that is no longer served. It is taken out of the URL, and the reader is told.
 function dropGoneModels() {
-  return ["model", "model1", "model2"].map((key) => {
+  return ["model", "corpus", "model1", "model2"].map((key) => {
     const name = current()[key];
-    if (!name || models.some((model) => model.name === name)) return null;
+    if (!name || modelNamed(name)) return null;
     history.replaceState(history.state, "", varied({ [key]: null }));
     return notice(`This service has no model called “${name}”, so you see ${key === "model" ? `“${chosenModel().name}”` : "another"} instead.`);
   });
@@ -42,6 +43,7 @@ async function show({ scroll, moveFocus, news } = {}) {
   const notices = [news && notice(news)];
   let content;
   main.setAttribute("aria-busy", "true");
+  main.classList.add("stale");
   try {
     await loadModels();
     if (visit !== visits) return;
@@ -56,10 +58,12 @@ async function show({ scroll, moveFocus, news } = {}) {
   showFrame(name);
   main.replaceChildren(h("div", {}, h("div", { role: "status" }, notices), view.search?.(current()), content));
   restoreDrafts(main);
-  main.setAttribute("aria-busy", "false");
+  main.classList.remove("stale");
   document.title = [main.querySelector("h1")?.textContent, "wordcompany"].filter(Boolean).join(" · ");
   (moveFocus ? main : main.querySelector(`[name="${focused}"]`))?.focus({ preventScroll: true });
   if (scroll !== undefined) scrollTo(0, scroll);
+  await linkCounts(main);
+  if (visit === visits) main.setAttribute("aria-busy", "false");
 }
 
 async function watch() {
@@ -71,7 +75,8 @@ async function watch() {
 
 document.addEventListener("click", (event) => {
   const target = event.target.closest("a")?.getAttribute("href");
-  if (!(target?.startsWith("?") || target === "#main") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!(target?.startsWith("?") || target === "#main")) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (target === "#main") main.focus();
   else go(target);

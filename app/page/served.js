@@ -1,11 +1,12 @@
 // The models that the service had when the view was drawn.
 
 import { get } from "./api.js";
-import { current } from "./location.js";
+import { modelInUrl } from "./location.js";
 
 export let models = [];
 
-export const chosenModel = () => models.find(({ name }) => name === current().model) ?? models[0];
+export const modelNamed = (name) => models.find((model) => model.name === name);
+export const chosenModel = () => modelNamed(modelInUrl()) ?? models[0];
 
 export async function loadModels() {
   ({ models } = await get("models"));

@@ -11,6 +11,10 @@ export function percent(share) {
   return share > 0 && share < 0.005 ? "under 1%" : `${Math.round(100 * share)}%`;
 }
 
+// A score is a chance only where the answer says that it is calibrated.
+export const scoreName = (calibrated) => (calibrated ? "chance" : "score");
+export const linkScore = (score, calibrated) => (calibrated ? percent(score) : decimal(score));
+
 // A scale lists the least value that earns each wording, from the top down.
 export const graded = (value, scale) => (scale.find(([least]) => value >= least) ?? scale.at(-1))[1];
 

@@ -12,7 +12,7 @@ _PUBLIC = {"", "health", "docs", "openapi.json", "static"}
 
 class Guard:
     def __init__(self, app: ASGIApp, token: str) -> None:
-        self._app, self._token = app, token.encode()
+        self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or self._admits(scope):
@@ -21,6 +21,10 @@ class Guard:
         await refusal(401, "give the service's bearer token", challenge)(scope, receive, send)
 
     def _admits(self, scope: Scope) -> bool:
-        scheme, _, token = dict(scope["headers"]).get(b"authorization", b"").partition(b" ")
         is_public = scope["path"].removeprefix("/").partition("/")[0] in _PUBLIC
-        return is_public or (scheme.lower() == b"bearer" and hmac.compare_digest(token.strip(), self._token))
+        return is_public or gives_token(scope, self._token)
+
+
+def gives_token(scope: Scope, token: str) -> bool:
+    scheme, _, given = dict(scope["headers"]).get(b"authorization", b"").partition(b" ")
+    return scheme.lower() == b"bearer" and hmac.compare_digest(given.strip(), token.encode())

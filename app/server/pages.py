@@ -6,7 +6,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from fastapi import FastAPI, Response
-from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -25,6 +24,7 @@ class _PageFiles(StaticFiles):
 
 def add_pages(app: FastAPI) -> None:
     index = (_PAGE / "index.html").read_text(encoding="utf-8")
+    docs_page = (_PAGE / "docs.html").read_text(encoding="utf-8")
     headers = {"Content-Security-Policy": _policy(index)}
 
     @app.get("/", include_in_schema=False)
@@ -33,14 +33,7 @@ def add_pages(app: FastAPI) -> None:
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> Response:
-        return get_swagger_ui_html(
-            openapi_url="openapi.json",
-            title="wordcompany API",
-            swagger_js_url="static/swagger/swagger-ui-bundle.js",
-            swagger_css_url="static/swagger/swagger-ui.css",
-            swagger_favicon_url="static/icon.svg",
-            swagger_ui_parameters={"validatorUrl": None},
-        )
+        return HTMLResponse(docs_page)
 
     @app.get("/docs/", include_in_schema=False)
     async def docs_with_slash() -> Response:

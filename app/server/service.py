@@ -4,9 +4,8 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import FastAPI, Response
 from fastapi.middleware.cors import CORSMiddleware
@@ -18,14 +17,13 @@ from threadpoolctl import threadpool_limits
 from wordcompany.app.config import ServiceSettings
 from wordcompany.app.server.answering.dispatch import Dispatcher
 from wordcompany.app.server.answering.route import Route
-from wordcompany.app.server.doc_examples import example_for
 from wordcompany.app.server.guard import Guard
 from wordcompany.app.server.logs import log_as_json
 from wordcompany.app.server.metrics import Metrics, Observer
 from wordcompany.app.server.pages import add_pages
 from wordcompany.app.server.prefix import WithoutPrefix
 from wordcompany.app.server.problems import answer_errors_as_problems
-from wordcompany.app.server.schema import add_examples, describe
+from wordcompany.app.server.schema import add_schema, describe
 from wordcompany.app.server.served_models import ServedModels
 from wordcompany.cache import remove_temporary_cache
 from wordcompany.declaration import QUERIES
@@ -36,22 +34,6 @@ _SWITCH_SECONDS = 0.0005  # a tenth of Python's default; a judgement
 
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
-
-
-class _Service(FastAPI):
-    served: ServedModels
-    needs_token: bool
-
-    def openapi(self) -> dict[str, Any]:
-        """Return the schema. All may read it, so its examples use the model's words only if no token is needed."""
-        schema = super().openapi()
-        if self.needs_token:
-            add_examples(schema, lambda query: query.example)
-            schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-            schema["security"] = [{"token": []}]
-        else:
-            add_examples(schema, partial(example_for, model=self.served.current[None]))
-        return schema
 
 
 def create_app(settings: ServiceSettings) -> FastAPI:
@@ -66,20 +48,18 @@ def create_app(settings: ServiceSettings) -> FastAPI:
             yield
         remove_temporary_cache()  # uvicorn goes on to die of its SIGTERM, and then no exit handler runs
 
-    app = _Service(
+    app = FastAPI(
         title="wordcompany",
         summary="What words mean, from the company they keep.",
         version=version("wordcompany"),
         lifespan=lifespan,
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,  # add_schema and add_pages serve these instead
         servers=[{"url": "."}],
         redirect_slashes=False,
         # Its spans would hold users' words, and only checking whether anyone listens slows down a lookup.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     token = settings.token.strip()
-    app.served, app.needs_token = served, bool(token)
 
     @app.get("/health", tags=["service"])
     async def health() -> Health:
@@ -94,6 +74,7 @@ def create_app(settings: ServiceSettings) -> FastAPI:
     routes = [Route(query) for query in QUERIES.values()]
     for route in routes:
         describe(app, route)
+    add_schema(app, served, token)
     add_pages(app)
     answer_errors_as_problems(app)
     # The last one added sees a request first.

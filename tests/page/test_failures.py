@@ -66,7 +66,7 @@ def test_behind_a_token_words_stay_text_and_a_new_model_is_noticed(page, visit, 
         expect(card(name)).to_contain_text(markup)
     expect(page.locator("main b")).to_have_count(0)
     expect(page.locator("main")).to_contain_text("Thin evidence")
-    assert b'"\'=1+1"' in save(card("Neighbours").get_by_role("button"))[1]
+    assert b'"\'=1+1"' in save(card("Neighbours").get_by_role("button", name=".csv"))[1]
 
     page.get_by_label("Word", exact=True).fill("half typed")
     shutil.copy(new, old)

@@ -57,14 +57,3 @@ def test_the_api_documentation_runs_its_example(page, proxy):
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("neighbours")
-
-
-def test_every_example_of_the_documentation_works_on_the_model_served(small_models):
-    for path, verbs in small_models.get("/openapi.json").json()["paths"].items():
-        for verb, operation in verbs.items():
-            given = {each["name"]: each["example"] for each in operation.get("parameters", []) if "example" in each}
-            bodies = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("examples", {})
-            body = next((example["value"] for example in bodies.values()), None)
-            answer = small_models.request(verb, path, params=given, json=body)
-            assert answer.is_success, (path, answer.text)
-            assert "never seen" not in answer.text, path

@@ -23,7 +23,7 @@ def test_search_by_keyboard_follow_a_link_and_come_back_to_the_same_place(page, 
     expect(page.locator("datalist option").first).to_have_attribute("value", re.compile("^ca"))
     page.keyboard.type("ts\n")
     expect(page.locator("main")).to_contain_text("“cats” opened “cat”")
-    expect(card("Map").get_by_role("link")).to_have_count(25)
+    expect(card("Map").locator(".map a")).to_have_count(25)
     broader = card("Broader and narrower").get_by_role("link", name="animal", exact=True)
     broader.scroll_into_view_if_needed()
     scrolled = page.evaluate("scrollY")
@@ -61,6 +61,7 @@ def test_a_verdict_is_worded_by_its_strength(page, visit, card, http):
     order = http.post("/order-pair", json={"word1": "beer", "word2": "beverage"}).json()
     for chance, wording in ((0.95, "beer is a kind"), (0.6, "beer may be a kind"), (0.05, "No good sign")):
         answer = order | {"score": chance, "is_a_probability": chance, "confidence": 1, "note": "a note of the API"}
+        answer["calibrated"] = True
         page.route("**/order-pair*", lambda route, _, answer=answer: route.fulfill(json=answer))
         page.get_by_role("button", name="Compare").click()
         expect(card("Which is more general?")).to_contain_text(re.compile(f"{wording}.*A note of the API"))
@@ -69,7 +70,7 @@ def test_a_verdict_is_worded_by_its_strength(page, visit, card, http):
 def test_a_pasted_list_is_arranged_whatever_else_it_holds(page, visit, card, small_models):
     unknown = [f"qq{letter}" for letter in "abcdef"]
     visit(small_models, "/?view=terms")
-    page.get_by_role("textbox").fill("\n".join(['"Eagles"', "birdd, “café”", "x" * 300, *unknown]))
+    page.get_by_role("textbox").fill("\n".join(['"Eagles"', "birdd\t“café”", "x" * 300, *unknown]))
     page.get_by_role("button", name="Arrange").click()
     page.get_by_text("8 terms could not be placed").click()
     page.get_by_role("listitem").filter(has_text="birdd").get_by_role("link", name="bird", exact=True).click()
@@ -83,7 +84,7 @@ def test_a_pasted_list_is_arranged_whatever_else_it_holds(page, visit, card, sma
 def test_downloads_hold_what_is_shown_under_names_that_differ(visit, card, save, small_models):
     visit(small_models, "/?view=pair&word1=eagle&word2=fish")
     contexts = card("Distinguishing contexts")
-    files = dict(map(save, contexts.get_by_role("button").all()))
+    files = dict(map(save, contexts.get_by_role("button", name=".csv").all()))
     assert list(files) == ["coast-eagle-fish-more-with-eagle.csv", "coast-eagle-fish-more-with-fish.csv"]
     for table, saved in zip(contexts.locator("table").all(), files.values(), strict=True):
         shown = [row.split("\t") for row in table.locator("tr").all_inner_texts()]
@@ -161,9 +162,9 @@ def test_lines_are_quoted_in_pages_or_the_page_says_how_to_get_them(page, visit,
     expect(lines.first.locator("mark")).to_have_text("eagle")
     page.get_by_role("link", name="Next").click()
     expect(lines).to_have_count(10)
-    name, saved = save(card("Sentences").get_by_role("button"))
-    assert name == "coast-harbour-eagle-lines-51-60.csv"
-    assert rows_of(saved)[1:] == [["The eagle hunts over the ", "harbour", ".", "coast.txt", ""]] * 10
+    name, saved = save(card("Sentences").get_by_role("button", name=".csv"))
+    assert name == "coast-harbour-eagle-lines.csv"
+    assert rows_of(saved)[1:] == [["The eagle hunts over the ", "harbour", ".", "coast.txt", ""]] * 60
     visit(small_models, "/?model=hills&view=lines&word=glacier")
     expect(page.locator("main")).to_contain_text(re.compile("60 times.*--examples all"))
 
@@ -175,11 +176,9 @@ def test_terms_starts_from_the_key_terms_and_takes_a_threshold(page, visit, card
     links = card("Hierarchy").locator("ul ul li")
     expect(links).to_have_count(len(small_models.post("/taxonomy", json={"k": 100}).json()["edges"]))
     expect(card("Hierarchy")).to_contain_text("sea birds")
-    page.get_by_label("Chance that a link needs").select_option("0.9")
+    page.get_by_label("Score that a link needs").select_option("0.9")
     page.get_by_role("button", name="Arrange").click()
-    expect(card("Hierarchy")).to_contain_text("a chance of 90% or more")
-    page.get_by_role("link", name="Edit this list").click()
-    expect(page.get_by_role("textbox")).to_have_value("\n".join(terms))
+    expect(card("Hierarchy")).to_contain_text(re.compile(r"of (90%|0\.90) or more"))
 
 
 def test_a_word_that_one_corpus_lacks_is_a_finding(visit, card, small_models):

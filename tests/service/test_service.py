@@ -32,7 +32,7 @@ def test_every_route_has_a_schema_and_an_example_that_runs(http):
 
 def test_docs_load_nothing_from_elsewhere(http):
     links = re.findall(r'(?:src|href)="([^"]+)"', http.get("/docs").text)
-    assert len(links) == 3
+    assert len(links) == 4
     assert all(link.startswith("static/") and http.get(link).is_success for link in links)
 
 

@@ -1,6 +1,7 @@
 import { get } from "../api.js";
 import { card, cards } from "../cards.js";
 import { scatter } from "../charts.js";
+import { cutTable } from "../cut_lists.js";
 import { folded, formula, h, hint } from "../dom.js";
 import { score, seen, table, text, word } from "../tables.js";
 import { whole } from "../wording.js";
@@ -35,9 +36,15 @@ export async function content(_, model) {
   ];
 }
 
+// Words are ranked by what their specificity rests on, so that this view agrees with each word's own.
 async function ranking(name, order) {
-  const answer = await get("words", { sort: "kl_divergence", order, limit: 15 });
-  return [table(name, answer.words, [word(), score("Content", "kl_divergence"), seen()]), hint(`Among words seen at least ${answer.min_frequency} times.`)];
+  const ask = (limit) => get("words", { sort: "kl_excess", order, limit });
+  const { words, total, min_frequency: floor } = await ask(15);
+  const load = async (size) => (await ask(size)).words;
+  return [
+    cutTable(name, { rows: words, total, load }, [word(), score("Content", "kl_excess"), seen()]),
+    hint(`Content beyond what chance gives, among words seen at least ${floor} times.`),
+  ];
 }
 
 // Chance follows a word's number of contexts, which frequency gives only roughly, so runs of words are averaged.

@@ -1,12 +1,14 @@
 import { declined, get } from "../api.js";
 import { card, cards } from "../cards.js";
 import { wordMap } from "../charts.js";
+import { MOST_RESULTS, cutTable, foldedTable } from "../cut_lists.js";
 import { THIN, chips, contextLink, figure, formula, gauge, h, hint, linesLink, link, note, notice, sideBySide, titled } from "../dom.js";
 import { viewForm, wordField } from "../forms.js";
-import { chance, context, count, matches, score, seen, table, together, word as wordColumn } from "../tables.js";
-import { counted, decimal, graded, listed, percent, whole } from "../wording.js";
+import { basis, chance, context, matchCount, matches, score, seen, together, word as wordColumn } from "../tables.js";
+import { counted, decimal, graded, listed, percent, scoreName, whole } from "../wording.js";
 
 const STARTERS = 14;
+const FEW = 5;
 const COMMON = 60e-6; // of the words of the text
 const PRUNED = "(rarer contexts, pruned)";
 const SPECIFICITY = [[0.9, "Very specific"], [0.65, "Specific"], [0.4, "Middling"], [0.15, "General"], [0, "Very general"]];
@@ -19,27 +21,30 @@ export async function content({ word: typed }, model) {
   const { word, frequency, composed_of: parts } = answer;
   const title = h("h1", { dir: "auto" }, word);
   if (parts) {
-    const neighbours = get("similar", { word: typed, k: 14 }).then((similar) => similar.neighbours);
     return [
       title,
       notice("This phrase was not counted as a term of its own, so these answers are put together from its words: ", listed(parts.map((part) => link(part))), "."),
-      await cards(neighboursCard(neighbours), contentCard(answer)),
+      await cards(
+        neighboursCard(typed),
+        contentCard(answer),
+        card("Broader", "What it is a kind of.", () => relatives(typed, { Broader: "hypernyms" }).catch(unknownHead)),
+      ),
     ];
   }
-  const points = get("map", { word, k: 24 }).then((map) => map.points);
   return [
     title,
     reading(typed.trim(), answer),
-    hint("Seen ", linesLink(counted(frequency, "time"), { word }), ` in ${whole(model.corpus.tokens)} words.`, model.settings.examples !== 0 && " Click a count for its sentences."),
+    hint("Seen ", linesLink(counted(frequency, "time"), { word }), ` in ${whole(model.corpus.tokens)} words.`, model.settings.examples !== 0 && " An underlined count opens to its sentences."),
+    mergedForms(answer),
     frequency < THIN && notice("Thin evidence: this word is rare here, so read its scores with care."),
     await cards(
-      neighboursCard(points.then((all) => all.slice(1, 15))),
-      card("Map", "The neighbours, placed so that similar words lie close together.", async () => wordMap(await points), ".wide"),
+      neighboursCard(word),
+      card("Map", "The neighbours, placed so that similar words lie close together.", async () => wordMap((await get("map", { word, k: 24 })).points), ".wide"),
       card("Top contexts", "The company it keeps. The stronger, the more that word is drawn to this one.", () => topContexts(answer, model)),
       contentCard(answer),
-      card("Broader and narrower", "What it is a kind of, and what kinds of it there are.", () => relatives(word)),
-      card("Opposites", "Words that may mean the reverse, with the chance that a dictionary would say so.", () => opposites(word)),
-      card("Senses", "The different ways in which it seems to be used, each named after the words that it then resembles.", () => senses(word), ".wide"),
+      card("Opposites", "Words that may mean the reverse, the likeliest first.", () => opposites(word)),
+      card("Broader and narrower", "What it is a kind of, and what kinds of it there are.", () => relatives(word, { Broader: "hypernyms", Narrower: "hyponyms" }), ".half"),
+      card("Senses", "The different ways in which it seems to be used, each named after the words that it then resembles.", () => senses(word), ".half"),
       card("Sketch", "Its typical partners, by their place in the sentence. The higher the score, the more typical.", () => sketch(word, model.settings), ".full"),
     ),
   ];
@@ -69,61 +74,77 @@ function reading(typed, { word, other_readings: others }) {
   return h("p", {}, typed !== word && `“${typed}” opened “${word}”. `, others.length > 0 && ["Other readings: ", listed(others.map((other) => link(other))), "."]);
 }
 
-const neighboursCard = (neighbours) =>
-  card("Neighbours", "Words used in much the same way. A likeness of 0 is unrelated, and 1 is identical use.", async () => [
-    table("neighbours", await neighbours, [wordColumn(), score("Likeness", "score"), seen()]),
-    formula("Likeness is the cosine of the two words’ vectors, which are made from the counts of their contexts."),
-  ]);
+function mergedForms({ word, forms }) {
+  const entries = Object.entries(forms ?? {});
+  return entries.some(([form]) => form !== word) && hint("Counts ", listed(entries.map(([form, count]) => [h("bdi", {}, form), ` (${whole(count)})`])), ".");
+}
+
+const neighboursCard = (word) =>
+  card("Neighbours", "Words used in much the same way. A likeness of 0 is unrelated, and 1 is identical use.", async () => {
+    const load = async (k) => (await get("similar", { word, k })).neighbours;
+    return [
+      cutTable("neighbours", { rows: await load(14), load }, [wordColumn(), score("Likeness", "score"), seen()]),
+      formula("Likeness is the cosine of the two words’ vectors, which are made from the counts of their contexts."),
+    ];
+  });
 
 async function topContexts({ word, frequency }, { settings }) {
-  const { contexts } = await get("vector", { word, top: 14, min_count: frequency < THIN ? 1 : 3 });
+  const ask = (top) => get("vector", { word, top, min_count: frequency < THIN ? 1 : 3 });
+  const { contexts, total } = await ask(14);
+  const load = async (size) => (await ask(size)).contexts;
   const reach = settings.context_type === "window" ? `within ${counted(settings.window, "word")} of it` : "that grammar links to it";
   const isPmi = settings.weighting.endsWith("pmi");
   return [
-    table("contexts", contexts, [context(), score("Strength", "weight"), together({ word })]),
+    cutTable("contexts", { rows: contexts, total, load }, [context(), score("Strength", "weight"), together({ word })]),
     formula(`A context is a word ${reach}. Strength is its ${settings.weighting.toUpperCase()} weight`,
       isPmi ? ", from the logarithm of how much more often the two meet than chance would have them." : "."),
   ];
 }
 
-function contentCard({ word, frequency, contexts, kl_divergence: divergence, kl_excess: excess, self_information: rarity }) {
+function contentCard({ word, frequency, contexts, total, specificity, kl_divergence: divergence, kl_excess: excess, self_information: rarity }) {
   const columns = [context(), score("Adds", "contribution", 3), ...(frequency ? [together({ word })] : [])];
-  return card("Semantic content", "A specific word keeps particular company. A general one goes with almost anything.", async () => [
-    frequency && (await specificity(excess)),
-    table("content", contexts.filter((each) => each.context !== PRUNED), columns),
+  const unpruned = (rows) => rows.filter((each) => each.context !== PRUNED);
+  const load = async (top) => unpruned((await get("content", { word, top })).contexts);
+  return card("Semantic content", "A specific word keeps particular company. A general one goes with almost anything.", () => [
+    frequency && figure(graded(specificity, SPECIFICITY), `More specific than ${percent(specificity)} of words, allowing for chance. These contexts add the most:`),
+    frequency && gauge(specificity),
+    cutTable("content", { rows: unpruned(contexts), total, load }, columns),
     formula(`The KL divergence of its contexts from the whole corpus’s is ${decimal(divergence)} nats, where 0 is no different.`,
-      frequency && ` Chance alone gives a word this frequent about ${decimal(divergence - excess)}. What is left is ranked in a sample of words, from common to rare.`,
+      frequency && ` Chance alone gives a word this frequent about ${decimal(divergence - excess)}. Its specificity is the rank of what is left, among all single words.`,
       frequency && ` Its self-information, or rarity, is ${decimal(rarity)}.`),
   ]);
 }
 
-// Most words are rare, and score high by chance. Ranked by the raw score, every everyday word would seem general.
-async function specificity(excess) {
-  const { words } = await get("words/sample", { size: 300 });
-  const share = words.filter((other) => other.kl_excess < excess).length / words.length;
-  return [figure(graded(share, SPECIFICITY), `More specific than ${percent(share)} of a sample of words, allowing for chance. These contexts add the most:`), gauge(share)];
-}
-
-async function relatives(word) {
-  const [broader, narrower] = await Promise.all(["hypernyms", "hyponyms"].map((path) => get(path, { word, k: 5 })));
-  const list = (title, { results }, pair) => {
-    const rows = results.map((row) => ({ ...row, matches: matches(row.evidence) }));
-    return titled(title, table(title.toLowerCase(), rows, [wordColumn(), chance(), count("Matches", "matches", pair)]));
+// `paths` gives the route of each list, by its title.
+async function relatives(word, paths) {
+  const withMatches = ({ results }) => results.map((row) => ({ ...row, matches: matches(row.evidence) }));
+  const list = async ([title, path]) => {
+    // A short answer is not the start of the long one: it leaves less room for terms such as "small animal".
+    const [few, all] = await Promise.all([FEW, MOST_RESULTS].map((k) => get(path, { word, k })));
+    const columns = [wordColumn(), chance(few.calibrated), basis(), matchCount()];
+    return { answer: few, table: titled(title, foldedTable(title.toLowerCase(), withMatches(few), withMatches(all), columns)) };
   };
+  const lists = await Promise.all(Object.entries(paths).map(list));
+  const [{ answer }] = lists;
   return [
-    note(broader),
-    list("Broader", broader, (row) => ({ word, hypernym: row.word })),
-    list("Narrower", narrower, (row) => ({ word: row.word, hypernym: word })),
-    formula("A match is a phrase such as “animals such as cats”. The chance that a link is right weighs its matches with those of similar words."),
+    note(answer),
+    lists.map(({ table }) => table),
+    formula(`A link rests on patterns such as “animals such as cats”, on a term’s head word, or on similar words. Its ${scoreName(answer.calibrated)} weighs all three. A match is one use of a pattern.`),
   ];
 }
 
+// A phrase whose head is no noun of the model has no broader terms, and so no card.
+function unknownHead(error) {
+  if (!error.reason) throw error;
+  return null;
+}
+
 async function opposites(word) {
-  const answer = await get("antonyms", { word, k: 5, min_score: 0.1 }).catch(declined);
+  const answer = await get("antonyms", { word, k: MOST_RESULTS, min_score: 0.1 }).catch(declined);
   if (!answer) return hint("This model was built without the patterns that find them.");
   return [
     note(answer),
-    table("opposites", answer.results, [wordColumn(), chance()]),
+    foldedTable("opposites", answer.results.slice(0, FEW), answer.results, [wordColumn(), chance(!answer.note)]),
     formula("Opposites are used alike, and stand together in phrases such as “from hot to cold”."),
   ];
 }
@@ -146,7 +167,12 @@ function frame(relation, word) {
 async function sketch(word, { language }) {
   const answer = await get("sketch", { word, top: 6 }).catch(declined);
   if (!answer?.relations.length) return null;
+  const list = (relation, rows) => {
+    const load = async (top) => (await get("sketch", { word, top })).relations.find((each) => each.relation === relation).contexts;
+    const columns = [context(), score("Score", "weight", 1), together({ word, relation })];
+    return cutTable(["sketch", relation], { rows, total: answer.totals[relation], load }, columns);
+  };
   const group = ({ relation, contexts }) =>
-    titled([relation, " ", language === "en" && h("span.hint", {}, frame(relation, word))], table(["sketch", relation], contexts, [context(), score("Score", "weight", 1), together({ word, relation })]));
+    titled([relation, " ", language === "en" && h("span.hint", {}, frame(relation, word))], list(relation, contexts));
   return [note(answer), sideBySide(answer.relations.map(group)), formula("The score is logDice: at most 14, and one point more means twice as typical.")];
 }
