@@ -86,7 +86,7 @@ def compare_word(
     differing = differing_settings(models[0].settings, models[1].settings)
     keyness, ratio = _keyness(match, models)
     notes = [_joined_rows(match, models), *_findings(printed, usages, match, difference), settings_note(differing)]
-    second_neighbours = {neighbour.word for neighbour in usages[1].neighbours}
+    second_neighbours = {neighbour.word.lower() for neighbour in usages[1].neighbours}  # capitals may differ
     return Comparison(
         word=printed,
         forms=match.forms,
@@ -95,7 +95,7 @@ def compare_word(
         log_ratio=ratio,
         is_bound=keyness is not None and any(uses.exact is None for uses in match.uses),
         note=" ".join(filter(None, notes)) or None,
-        shared_neighbours=[neighbour.word for neighbour in usages[0].neighbours if neighbour.word in second_neighbours],
+        shared_neighbours=[each.word for each in usages[0].neighbours if each.word.lower() in second_neighbours],
         usages=usages,
         differing_settings=differing,
     )

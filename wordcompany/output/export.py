@@ -6,7 +6,6 @@ import gzip
 import io
 import lzma
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from compression import zstd
 from contextlib import contextmanager, nullcontext
@@ -24,6 +23,7 @@ from wordcompany.model import Model
 from wordcompany.output.tabular import as_text
 from wordcompany.spaces.base import Space
 from wordcompany.storage.replacing import OutputGuard, replacing
+from wordcompany.text.files import decompressor, unreadable
 
 _GZIP_LEVEL = 4  # on columns of digits, the default of 9 is several times slower for a few percent
 _MATRIX_MARKET = b"%%MatrixMarket "
@@ -77,9 +77,9 @@ def _check_outputs(path: Path, label_files: Iterable[Path], model: Model) -> Non
 def _opening(file: IO[bytes], suffix: str) -> bytes:
     """Return the first bytes of a file, decompressed as its suffix asks, or none if it is not so compressed."""
     try:
-        with _DECOMPRESSORS.get(suffix.lower(), nullcontext)(file) as plain:
+        with decompressor(suffix, file) if suffix.lower() in _COMPRESSORS else nullcontext(file) as plain:
             return bytes(plain.read(_OPENING_BYTES))
-    except OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError:
+    except unreadable():
         return b""
 
 
@@ -162,12 +162,6 @@ def _explained(path: Path) -> Iterator[None]:
         raise SettingsError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zst": zstd.open,
-}
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0),
     ".bz2": partial(bz2.open, mode="wb"),

@@ -23,7 +23,7 @@ from wordcompany.storage.upgrade import missing_members, upgrade_metadata
 from wordcompany.text.string_table import unpack_strings
 
 Shape = tuple[int | None, ...]
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _LARGEST_FLOAT = 1e14  # small enough that sums of squares stay finite in float32
 
 
