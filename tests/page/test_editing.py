@@ -50,12 +50,15 @@ def test_editing_the_key_terms_starts_from_the_same_tree(page, visit, card, http
     expect(page.get_by_role("textbox")).to_have_value(re.compile("\nunsent$"))
 
 
-def test_the_chosen_model_survives_a_visit_to_the_sentences_of_another(page, visit, card, small_models):
-    visit(small_models, "/?model=hills&view=compare&model1=hills&model2=coast&word=eagle")
-    card("coast").locator("a.count").first.click()
-    expect(card("Sentences")).to_contain_text("harbour")
+def test_the_chosen_model_survives_a_visit_to_the_sentences_of_another(page, visit, card, serve, build):
+    texts = ("eagles fish\n\n" * often + "eagles soar\n\n" * (100 - often) for often in (10, 90))
+    chosen, other = (build(text, examples="all").path for text in texts)
+    visit(serve(chosen, other), f"/?model={chosen.stem}&view=compare&word=eagles")
+    card(other.stem).get_by_role("link", name="90").click()
+    expect(card("Sentences")).to_contain_text("eagles fish")
+    expect(card("Sentences")).to_contain_text("of 90")
     page.get_by_role("link", name="Corpus", exact=True).click()
-    expect(page.locator("h1")).to_have_text("hills")
+    expect(page.locator("h1")).to_have_text(chosen.stem)
 
 
 def test_the_keyboard_reaches_every_card_in_a_few_steps(page, visit, card, http):
