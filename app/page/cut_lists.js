@@ -17,7 +17,7 @@ export function cutTable(name, { rows, total, load }, columns) {
   const failure = h("div.failure");
 
   const draw = (shown, asked) => {
-    const isCut = total === undefined ? shown.length >= asked : shown.length < total;
+    const isCut = total === undefined ? shown.length > 0 && shown.length >= asked : shown.length < total;
     const next = Math.min(shown.length + STEP, total ?? Infinity, MOST_RESULTS);
     const opener = isCut && next > shown.length && h("button.quiet", { type: "button", click: () => open(next) }, next === total ? "Show all" : "Show more");
     const footing = (isCut || shown !== rows) && hint(extent(shown.length, total), opener);

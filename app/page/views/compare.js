@@ -1,11 +1,12 @@
 import { get } from "../api.js";
 import { card, cards } from "../cards.js";
+import { cutTable } from "../cut_lists.js";
 import { chips, figure, formula, h, hint, link, note, sideBySide, titled } from "../dom.js";
 import { choice, viewForm, wordField } from "../forms.js";
 import { current, varied } from "../location.js";
 import { whyMissing } from "../problems.js";
 import { models } from "../served.js";
-import { context, keyTerm, score, table, together, word as wordColumn } from "../tables.js";
+import { context, keyTerm, score, together, word as wordColumn } from "../tables.js";
 import { ABOUT_G2, counted, decimal, whole } from "../wording.js";
 
 const LISTED = 20;
@@ -39,14 +40,16 @@ const uses = (title, key) => ({ title, key, kind: ".number", show: whole });
 
 async function allWords(view) {
   const { model1, model2 } = view;
-  const answer = await get("compare/words", { model1, model2, k: LISTED });
+  const ask = (k) => get("compare/words", { model1, model2, k });
+  const answer = await ask(LISTED);
+  const list = { rows: answer.words, load: async (k) => (await ask(k)).words };
   const columns = [wordColumn(view), score("Difference", "difference"), uses(model1, "frequency1"), uses(model2, "frequency2")];
   const typical = answer.compared ? `Among ${counted(answer.compared, "word")} seen ${answer.min_frequency} times in both, the median is ${decimal(answer.median_difference)}.` : "";
   return [
     h("h1", {}, `${model1} and ${model2}`),
     note(answer),
     await cards(
-      card("Words used most differently", `${DIFFERENCE} ${typical}`, () => table("differences", answer.words, columns), ".full"),
+      card("Words used most differently", `${DIFFERENCE} ${typical}`, () => cutTable("differences", list, columns), ".full"),
       typicalOf(model1, model2, view),
       typicalOf(model2, model1, view),
     ),
@@ -55,12 +58,15 @@ async function allWords(view) {
 
 const typicalOf = (model, reference, view) =>
   card(`Typical of ${model}`, `Its key terms, set against ${reference}. The nearer to 1, the more a term belongs to it.`, async () => {
-    const answer = await get("terms", { model, reference, k: LISTED });
-    return [note(answer), table(["typical-of", model], answer.results, [keyTerm(view), score("Score", "score"), uses("Seen", "frequency")])];
+    const ask = (k) => get("terms", { model, reference, k });
+    const answer = await ask(LISTED);
+    const list = { rows: answer.results, total: answer.total, load: async (k) => (await ask(k)).results };
+    return [note(answer), cutTable(["typical-of", model], list, [keyTerm(view), score("Score", "score"), uses("Seen", "frequency")])];
   }, ".half");
 
 async function oneWord(word, view) {
-  const answer = await get("compare", { word, model1: view.model1, model2: view.model2, k: 12 });
+  const ask = (k) => get("compare", { word, model1: view.model1, model2: view.model2, k });
+  const answer = await ask(12);
   const isInBoth = answer.usages.every(({ missing }) => !missing);
   return [
     h("h1", { dir: "auto" }, answer.word),
@@ -71,7 +77,7 @@ async function oneWord(word, view) {
         figure(answer.difference === null ? "Cannot tell" : decimal(answer.difference), DIFFERENCE),
         answer.shared_neighbours.length > 0 && [hint("Neighbours in both corpora:"), chips(answer.shared_neighbours, view)],
       ], ".half"),
-      ...answer.usages.map(usage),
+      ...answer.usages.map((shown, side) => usage(shown, async (k) => (await ask(k)).usages[side])),
     ),
   ];
 }
@@ -104,13 +110,16 @@ function frequencyIn({ model, frequency, per_million: rate, frequency_at_least: 
   return `In ${model}: not counted.`;
 }
 
-function usage({ model, word, missing, neighbours, contexts }) {
+// `longer` gives the same usage with longer lists.
+function usage(shown, longer) {
+  const { model, word, missing } = shown;
+  const list = (name) => ({ rows: shown[name], load: async (k) => (await longer(k))[name] });
   if (missing) return card(model, "", () => h("p", {}, `The word ${whyMissing(missing, models.find(({ name }) => name === model)).why}.`), ".half");
   const meaning = ["The company that ", link(word, { model }), " keeps here."];
   return card(model, meaning, () => [
     sideBySide(
-      titled("Neighbours", table(["neighbours-in", model], neighbours, [wordColumn({ model }), score("Likeness", "score")])),
-      titled("Contexts typical of this corpus", table(["contexts-in", model], contexts, [context({ model }), score("Strength", "weight", 0), together({ model, word })])),
+      titled("Neighbours", cutTable(["neighbours-in", model], list("neighbours"), [wordColumn({ model }), score("Likeness", "score")])),
+      titled("Contexts typical of this corpus", cutTable(["contexts-in", model], list("contexts"), [context({ model }), score("Strength", "weight", 0), together({ model, word })])),
     ),
     formula(`Likeness is a cosine, from 0 to 1. ${ABOUT_G2}`),
   ], ".half");
