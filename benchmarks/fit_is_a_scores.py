@@ -11,7 +11,7 @@ import click
 import numpy as np
 import regression
 import rival_classes
-from fit_is_a import FOLDER, RIDGE, feature_matrix, regress
+from fit_is_a import FOLDER, RIDGE, feature_matrix
 
 from wordcompany import Model
 from wordcompany.numeric.logistic import probability
@@ -19,7 +19,8 @@ from wordcompany.relations.is_a import weights
 
 LINKS_FILE = Path(__file__).with_name("labels") / "is_a_links.tsv"
 LABELS = "model-labelled links"
-OVERRULING = -4  # a judgement: three matches for rodent and none for pig tell that a guinea pig is no pig
+STRAY_MATCH = -0.3  # it was chosen for the first answer on WordNet's shared nouns; the sample is too small to tell
+OVERRULING = -6  # a judgement: three matches for rodent and none for pig tell that a guinea pig is no pig
 LEFT_OUT = {"postgresql", "book-reviews", "sociology", "corruption"}
 LEAST_ODDS = -1.7  # in WordNet, of the everyday links that are fitted on. The sample has few below that either
 
@@ -62,17 +63,19 @@ def everyday_links(model):
     return Labelled(model, pairs, LEAST_ODDS)
 
 
-def fit(samples, names, is_headed):
-    features = np.vstack([each.matrix(names)[each.is_headed == is_headed] for each in samples])
+def fit(samples, names, given, is_headed):
+    """Return the weights of one formula. Those that are given stay as they are."""
+    free = [name for name in names if name not in given]
+    every = np.vstack([each.matrix([*free, *given])[each.is_headed == is_headed] for each in samples])
+    features, offsets = every[:, : len(free)], every[:, len(free) :] @ np.array([*given.values()], float)
     labels = np.concatenate([each.labels[each.is_headed == is_headed] for each in samples])
-    return regression.named(names, regress(features, labels, RIDGE))
+    return regression.named(free, regression.fit(features, labels, RIDGE * features.var(axis=0), 1, offsets)) | given
 
 
 def fit_corrections(samples, current, given):
-    """Fit the weights that the current corrections name, except those that are given."""
-    return weights.Corrections._make(
-        fit(samples, [name for name in names if name not in fixed], is_headed) | fixed
-        for names, fixed, is_headed in zip(current, given, (False, True), strict=True)
+    return weights.Corrections(
+        fit(samples, current.plain, given.plain, is_headed=False),
+        fit(samples, current.by_head, given.by_head, is_headed=True),
     )
 
 
@@ -92,7 +95,7 @@ def main(models):
     samples = read_samples(models)
     fitted_on = {name: sample for name, sample in samples.items() if name not in LEFT_OUT}
     print("Each corpus by a fit without it: links, mean score and share right, under .35, .65, .85 and 1, and in all")
-    given = weights.Corrections({}, {})
+    given = weights.Corrections({"matched": STRAY_MATCH}, {})
     for kind, current, extra in (
         ("large", weights.LARGE_CORRECTIONS, [everyday_links(samples["ref"].model)]),
         ("small", weights.SMALL_CORRECTIONS, []),

@@ -13,15 +13,16 @@ _MOST_STEPS, _SETTLED = 40, 1e-6
 _LEAST_PENALTY = 1e-9  # keeps the equations solvable where a feature never varies
 
 
-def fit(features: np.ndarray, labels: np.ndarray, penalties, says=1) -> np.ndarray:
+def fit(features: np.ndarray, labels: np.ndarray, penalties, says=1, offsets=0) -> np.ndarray:
     """Return the weights that minimise the log loss plus sum(penalties * weights ** 2) / 2, by Newton's method.
 
-    Each example is a row of `features`, and counts as often as its entry in `says`.
+    Each example is a row of `features`, and counts as often as its entry in `says`. Its entry in `offsets` is added
+    to its log odds.
     """
     weights = np.zeros(features.shape[1])
     penalties = weights + penalties + _LEAST_PENALTY
     for _ in range(_MOST_STEPS):
-        chances = logistic.probability(features @ weights)
+        chances = logistic.probability(features @ weights + offsets)
         curvature = (features.T * (says * chances * (1 - chances))) @ features + np.diag(penalties)
         step = np.linalg.solve(curvature, features.T @ (says * (labels - chances)) - penalties * weights)
         weights += step

@@ -31,6 +31,7 @@ _TELLING_WORDINGS = {
 }
 _PRIOR_PARTNERS = 10  # each word is taken to be listed this often with words unseen
 _PRIOR_NAME_SHARE = 0.3  # and to have one more hyponym, which is this likely to be a name
+_LONGEST_LABEL = 2  # in letters, as in "vitamin C" and "type II"
 _USUAL_DEFINING = 0.5, 5  # the least and the most among the corpora that were fitted on
 _USUAL_MATCHES = 10  # a word's own shares count from about this many matches
 
@@ -59,6 +60,14 @@ class Evidence:
         for place, sign in self.heads.compounds_among(x, ys):
             features[place, _HEAD_REVERSED] = sign
         return ys, features
+
+    def is_modifier(self, x: int, y: int) -> bool:
+        """Say whether Y opens the term X and is not its head, as in "file name". Lake Tahoe and vitamin C differ."""
+        vocabulary, head = self.vocabulary, int(self.vocabulary.heads[x])
+        if head < 0 or not vocabulary.bare(x).startswith(vocabulary.bare(y) + " "):
+            return False
+        is_named = vocabulary.is_name[x] or vocabulary.is_name[head] or len(vocabulary.bare(head)) <= _LONGEST_LABEL
+        return not is_named and head not in (y, vocabulary.heads[y])
 
     @cached_property
     def heads(self) -> HeadFinder:

@@ -45,12 +45,12 @@ class Links(NamedTuple):
 
     @property
     def related(self) -> Array:
-        """The probability of each link, if its pair was picked to be as likely related as not."""
+        """How sure each link is, if its pair was picked to be as likely related as not."""
         return np.asarray(np.maximum(probability(self.odds[:, _RELATED]), self.scores))
 
     @property
     def is_ruled_out(self) -> Array:
-        """Whether each link leads to a false head, or to another name of the word itself."""
+        """Whether each link leads to a false head, a modifier or another name of the word itself."""
         return np.asarray(np.isneginf(self.odds[:, _RELATED]))
 
     def take(self, places: Array) -> Links:
@@ -71,7 +71,8 @@ class Judge:
         """If `likeness` is given, it takes the place of the dense space's cosines."""
         self.evidence, self._likeness = evidence, likeness
         corrections = SMALL_CORRECTIONS if formulas is SMALL else LARGE_CORRECTIONS
-        on_link = (_spelt_out(formula, formulas.link) for formula in (formulas.related, *corrections))
+        related = {**formulas.related, "rival": corrections.plain["rival"]}  # it says as much in a picked pair
+        on_link = (_spelt_out(formula, formulas.link) for formula in (related, *corrections))
         spelt_out = formulas.link, _mirrored(formulas.direction), formulas.tiebreak, *on_link
         self._pair_weights = np.array([[formula.get(name, 0.0) for formula in spelt_out] for name in PAIR_FEATURES])
         traits = evidence.traits()
@@ -133,10 +134,11 @@ class Judge:
         return self._rule_out(Links(xs, ys, features, odds, probability(link_odds)))
 
     def _rule_out(self, links: Links) -> Links:
-        """Make faint the links to a false head and to another name of the word itself, whatever speaks for them."""
+        """Make faint the links to a false head, a modifier or another name of the word, whatever speaks for them."""
         is_out = links.features[:, _FALSE_HEAD] > 0
         for place in np.flatnonzero(links.scores > _RULED_OUT).tolist():
-            is_out[place] |= self.evidence.are_aliases(int(links.xs[place]), int(links.ys[place]))
+            x, y = int(links.xs[place]), int(links.ys[place])
+            is_out[place] |= self.evidence.are_aliases(x, y) or self.evidence.is_modifier(x, y)
         if is_out.any():
             links.scores[is_out] = np.minimum(links.scores[is_out], _RULED_OUT)
             links.odds[is_out, _RELATED] = -np.inf
