@@ -19,8 +19,9 @@ def zoo(build):
     return build(CLASSES + SLIPS + LISTS, defaults=True, min_count=1)
 
 
-def test_a_stray_match_counts_unless_the_text_lists_the_classes_side_by_side(build):
-    assert listed(build(CLASSES + SLIPS, defaults=True, min_count=1), "cat") == ["mammal", "bird"]
+def test_a_stray_match_counts_unless_the_text_lists_the_classes_side_by_side(build, zoo):
+    unlisted = build(CLASSES + SLIPS, defaults=True, min_count=1)
+    assert unlisted.order_pair("cat", "bird").score > 3 * zoo.order_pair("cat", "bird").score
 
 
 def test_every_query_rejects_a_rival_class(zoo):

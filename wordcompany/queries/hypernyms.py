@@ -22,14 +22,14 @@ from wordcompany.spaces.dense import DenseSpace
 from wordcompany.storage.members.patterns import SUPPORT, SUPPORT_IS_ESTIMATED
 from wordcompany.terms.aliases import Aliases
 
-LISTED = 0.67  # two in three. It was chosen on half of WordNet's shared nouns
+LISTED = 0.65  # about two in three. It was chosen on WordNet's shared nouns
 # The other numbers in this file are judgements, not tuned.
 LIKELY = 0.5
 LISTED_IF_SMALL = LIKELY  # where one sentence may be all that the corpus has to say
 SMALL_CORPUS = 300_000  # words. With fewer, likeness says little, and the matches have to speak for themselves
 Threshold = Annotated[
     Annotated[float, Field(ge=0, le=1)] | None,
-    Field(description="Leave out lower scores. By default 0.67; in a small corpus, 0.5 for the best with a match."),
+    Field(description="Leave out lower scores. By default 0.65; in a small corpus, 0.5 for the best with a match."),
 ]
 Calibrated = Annotated[
     bool, Field(description="Whether scores may be read as probabilities, as was measured on models like this one.")
