@@ -27,7 +27,7 @@ def test_a_stray_match_counts_unless_the_text_lists_the_classes_side_by_side(bui
 def test_every_query_rejects_a_rival_class(zoo):
     assert (listed(zoo, "cat"), listed(zoo, "bird")) == (["mammal"], [])
     assert [each.word for each in zoo.hyponyms("bird").results] == ["owl"]
-    assert zoo.order_pair("cat", "bird").is_a_probability < 0.5 < zoo.order_pair("cat", "mammal").is_a_probability
+    assert zoo.order_pair("cat", "bird").score < 0.5 < zoo.order_pair("cat", "mammal").score
     edges = zoo.taxonomy(["cat", "owl", "bird", "mammal"]).edges
     assert {edge.hyponym: edge.hypernym for edge in edges} == {"cat": "mammal", "owl": "bird"}
 

@@ -71,10 +71,7 @@ class Judge:
         """If `likeness` is given, it takes the place of the dense space's cosines."""
         self.evidence, self._likeness = evidence, likeness
         corrections = SMALL_CORRECTIONS if formulas is SMALL else LARGE_CORRECTIONS
-        # In a picked pair, rivalry takes away as much of the link's own log odds.
-        rival = corrections.plain["rival"] / corrections.plain["link"] * formulas.related["link"]
-        related = {**formulas.related, "rival": rival}
-        on_link = (_spelt_out(formula, formulas.link) for formula in (related, *corrections))
+        on_link = (_spelt_out(formula, formulas.link) for formula in (formulas.related, *corrections))
         spelt_out = formulas.link, _mirrored(formulas.direction), formulas.tiebreak, *on_link
         self._pair_weights = np.array([[formula.get(name, 0.0) for formula in spelt_out] for name in PAIR_FEATURES])
         traits = evidence.traits()
