@@ -64,7 +64,7 @@ class Evidence:
     def is_modifier(self, x: int, y: int) -> bool:
         """Say whether Y opens the term X and is not its head, as in "file name". Lake Tahoe and vitamin C differ."""
         vocabulary, head = self.vocabulary, int(self.vocabulary.heads[x])
-        if head < 0 or not vocabulary.bare(x).startswith(vocabulary.bare(y) + " "):
+        if head in (x, -1) or not vocabulary.bare(x).startswith(vocabulary.bare(y) + " "):
             return False
         is_named = vocabulary.is_name[x] or vocabulary.is_name[head] or len(vocabulary.bare(head)) <= _LONGEST_LABEL
         return not is_named and head not in (y, vocabulary.heads[y])

@@ -135,9 +135,10 @@ class Judge:
     def _rule_out(self, links: Links) -> Links:
         """Make faint the links to a false head, a modifier or another name of the word, whatever speaks for them."""
         is_out = links.features[:, _FALSE_HEAD] > 0
-        for place in np.flatnonzero(links.scores > _RULED_OUT).tolist():
-            x, y = int(links.xs[place]), int(links.ys[place])
-            is_out[place] |= self.evidence.are_aliases(x, y) or self.evidence.is_modifier(x, y)
+        evidence, places = self.evidence, np.flatnonzero(links.scores > _RULED_OUT)
+        for place, x, y in zip(places.tolist(), links.xs[places].tolist(), links.ys[places].tolist(), strict=True):
+            if evidence.are_aliases(x, y) or evidence.is_modifier(x, y):
+                is_out[place] = True
         if is_out.any():
             links.scores[is_out] = np.minimum(links.scores[is_out], _RULED_OUT)
             links.odds[is_out, _RELATED] = -np.inf

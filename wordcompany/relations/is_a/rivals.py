@@ -32,7 +32,8 @@ def best_attested(support: PairTable, x: Integer) -> Attested:
     indptr, hypernyms, weights = support
     for cell in range(indptr[x], indptr[x + 1]):
         if weights[cell] > supports[0]:
-            admit(supports, rows, np.float64(weights[cell]), np.int64(hypernyms[cell]))
+            hypernym: Integer = np.int64(hypernyms[cell])
+            admit(supports, rows, np.float64(weights[cell]), hypernym)
     return Attested(rows, supports)
 
 
