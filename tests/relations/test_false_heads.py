@@ -53,6 +53,7 @@ def test_a_german_compound_has_a_head_and_a_prefixed_word_has_none(build):
     assert_no_query_links(model, "Vermieter", "Mieter")
     assert_no_query_links(model, "Herrschaft", "Haft")
     assert hypernyms(model, "Mietvertrag") == hypernyms(model, "Arbeitsvertrag") == ["vertrag"]
+    assert {each.word.lower() for each in model.hyponyms("Vertrag").results} == {"mietvertrag", "arbeitsvertrag"}
     assert links(model, "Kaufvertrag", "Vertrag", "Verkäufer", "Käufer") == {("Kaufvertrag", "Vertrag")}
 
 

@@ -88,6 +88,7 @@ class HypernymQueries(ModelBase):
         matched, support = evidence.reversed_support.row(row)
         matched = matched[best(support / np.sqrt(evidence.support_totals[matched] + 1), most)]
         headed = np.flatnonzero(self.vocabulary.heads == row)[: topn + 1]
+        headed = np.append(headed, evidence.heads.compounds_of(row, topn))
         narrower = np.unique(np.concatenate([matched, headed, self._candidates_without_patterns(row)]))
         narrower = narrower[narrower != row]
         links = self.judge.between(narrower, np.full(len(narrower), row))

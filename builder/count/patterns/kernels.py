@@ -111,7 +111,7 @@ def _is_the_verb(roles: Array, at: Integer) -> bool:
         before -= 1
     while not roles[after] & (role.BREAK | role.VERB_OR_AUXILIARY | role.PRONOUN) and after - at < _LONGEST_CLAUSE:
         after += 1
-    return roles[before] & role.BREAK > 0 and roles[after] & (role.BREAK | role.PRONOUN) > 0
+    return bool(roles[before] & role.BREAK) and bool(roles[after] & (role.BREAK | role.PRONOUN))
 
 
 @kernel

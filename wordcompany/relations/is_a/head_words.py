@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ class HeadFinder:
         if " " in word:
             heads = self.phrases(word)
         else:  # "however" is not a kind of ever
-            heads = self.endings(word, self._has_row) if vocabulary.classes[row] in MAY_BE_NOUNS else []
+            heads = self.endings(word, self._is_noun) if vocabulary.classes[row] in MAY_BE_NOUNS else []
         for wording, trust in heads:
             if (head := vocabulary.rows.get(wording + vocabulary.words[row][len(word) :])) is not None:
                 trusts[head] = trust
@@ -69,6 +70,13 @@ class HeadFinder:
             most = NEVER if self._is_command(vocabulary.spelling(row)) else IF_SAID
             trusts = {head: min(trust, most) for head, trust in trusts.items()}
         return np.array(list(trusts), np.int64), np.array(list(trusts.values()), np.int64)
+
+    def compounds_of(self, head: int, most: int) -> Array:
+        """Return the commonest plain compounds of a word."""
+        text, line_ends = self._lines
+        places = [found.end() for found in re.finditer(re.escape(self._vocabulary.words[head] + "\n"), text)]
+        rows = (row for row in line_ends.searchsorted(places).tolist() if self._is_plain_compound(row, head))
+        return np.fromiter(islice(rows, most), np.int64)
 
     def compounds_among(self, x: int, ys: Array) -> Iterator[tuple[int, int]]:
         """Yield the place of each Y that is a plain compound of X, with 1, or that X is one of, with -1."""
@@ -170,6 +178,12 @@ class HeadFinder:
         return any(map(self._is_content_word, wordings))
 
     @cached_property
+    def _lines(self) -> tuple[str, Array]:
+        """Return the words as the lines of one text, which is quick to search, and where each line ends."""
+        words = self._vocabulary.words
+        return "\n".join(words) + "\n", np.cumsum(np.fromiter(map(len, words), np.int64, len(words)) + 1)
+
+    @cached_property
     def _beginnings(self) -> Counter[str]:
         return Counter(word[:_LONGEST_PREFIX].lower() for word in self._vocabulary.words)
 
@@ -197,9 +211,9 @@ class HeadFinder:
         row = self._vocabulary.find(word)
         return row >= 0 and self._vocabulary.bare(row).lower() != word.lower()
 
-    def _has_row(self, noun: str) -> bool:
-        row = self._vocabulary.rows.get(noun + "_n" * self._vocabulary.tagged)
-        return row is not None and self._vocabulary.classes[row] in _CONTENT
+    def _is_noun(self, word: str) -> bool:
+        row = self._vocabulary.rows.get(word + "_n" * self._vocabulary.tagged)
+        return row is not None and self._vocabulary.classes[row] in MAY_BE_NOUNS
 
     def _common_words(self, word_class: WordClass) -> list[str]:
         rows = np.flatnonzero(self._vocabulary.classes[:_COMMON_WORDS] == word_class)
