@@ -26,13 +26,10 @@ Terms = Annotated[
 ]
 LinkThreshold = Annotated[
     Annotated[float, Field(ge=0, le=1)] | None,
-    Field(description="Less likely links are only suggested. By default 0.3, or 0.5 among key terms."),
+    Field(description="Less likely links are only suggested. By default 0.5."),
 ]
 TermCount = Annotated[int, Field(ge=1, le=limits.MAX_TERMS, description="How many key terms, if no terms are given.")]
-# Below the threshold of /hypernyms, since two terms of one list are likelier to be related than any two words.
-# Both are judgements, checked on three taxonomies of TExEval and on ten branches of WordNet.
-_LINKED = 0.3
-_SUGGESTED = 0.05
+_SUGGESTED = 0.05  # the least score of a suggestion; a judgement, not tuned
 _MOST_WITH_SUGGESTIONS = 100  # unknown terms, since each takes a search
 
 
@@ -49,7 +46,7 @@ class TaxonomyQueries(KeyTermQueries, HypernymQueries):
     def taxonomy(self, terms: Terms = None, threshold: LinkThreshold = None, topn: TermCount = 300) -> Taxonomy:
         """Arrange terms in a hierarchy: one parent each, no cycles, and unrelated terms apart."""
         if threshold is None:
-            threshold = LIKELY if terms is None else _LINKED
+            threshold = LIKELY
         if terms is None:
             key_terms = self.terms(min(2 * topn, limits.MAX_RESULTS)).results  # some are no nouns, and some merge
             concepts = concepts_of_key_terms(key_terms, topn, self.vocabulary)
