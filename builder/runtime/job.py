@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import islice
 from multiprocessing import get_context
 from operator import call
 from typing import Any
@@ -14,6 +15,8 @@ from tqdm import tqdm
 from wordcompany.builder.runtime.resources import MemoryKeeper
 from wordcompany.builder.runtime.scratch import Scratch
 from wordcompany.errors import BuildError
+
+_NAMED_FILES = 10  # how many files one note names; a judgement
 
 
 @dataclass
@@ -29,6 +32,8 @@ class Job:
     segments_at_once: int = 1
     notes: list[str] = field(default_factory=list)
     """What the user should know when the build ends."""
+    _noted_files: dict[str, tuple[int, dict[str, str]]] = field(default_factory=dict, init=False)
+    """For each kind of note about files, its place in `notes`, and each file's name with its detail."""
 
     def map[Task, Outcome](self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
         """Run a function over the tasks on threads, which share this process's memory."""
@@ -80,6 +85,16 @@ class Job:
     def note(self, message: str) -> None:
         if message not in self.notes:
             self.notes.append(message)
+
+    def note_file(self, kind: str, name: str, detail: str = "") -> None:
+        """Add a file to the one note that lists all the files of its `kind`."""
+        if kind not in self._noted_files:
+            self._noted_files[kind] = len(self.notes), {}
+            self.notes.append("")
+        place, files = self._noted_files[kind]
+        files[name] = f"{name} ({detail})" if detail else name
+        others = f" and {len(files) - _NAMED_FILES:,} more" if len(files) > _NAMED_FILES else ""
+        self.notes[place] = f"{kind}: {', '.join(islice(files.values(), _NAMED_FILES))}{others}."
 
     def require(self, size: float, what: str, beside: float = 0) -> None:
         """Refuse `size` bytes that cannot be spilled, if they exceed half the budget or what `beside` leaves."""

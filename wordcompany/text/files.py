@@ -16,6 +16,7 @@ lazy import fsspec
 
 from wordcompany import limits
 from wordcompany.errors import InputError
+from wordcompany.text.decoding import encoding_of
 
 STANDARD_INPUT = "-"
 COMPRESSED = re.compile(r"\.(gz|bz2|xz|lzma|zst)$", re.IGNORECASE)
@@ -107,12 +108,16 @@ def _explained(location: str) -> Iterator[None]:
 
 
 def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> Iterator[tuple[int, bytes]]:
-    """Yield a file's text as UTF-8, in pieces that end between characters, each with its first line's number."""
+    """Yield a file's text as UTF-8, in pieces that end between characters, each with its first line's number.
+
+    A byte order mark overrules `encoding`.
+    """
+    raw = file.read(_READ_BYTES)
+    encoding = encoding_of(raw, encoding=encoding)
     name, decoder = display_name(location), codecs.getincrementaldecoder(encoding)()
     line, offset, after_return = 1, 0, False
     may_garble = not encoding.startswith("utf")
     while True:
-        raw = file.read(_READ_BYTES)
         if may_garble and not raw.isascii():
             may_garble = False
             if is_utf8(raw):
@@ -137,6 +142,7 @@ def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> I
             return
         line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
         offset += len(raw)
+        raw = file.read(_READ_BYTES)
 
 
 def is_utf8(start: bytes) -> bool:

@@ -42,6 +42,7 @@ _BATCH_BYTES, _BATCH_SECONDS = 1 << 20, 0.25
 _URL = re.compile(r"""(?:http|ftp)s?://[^\s<>"]*[^\s<>".,;:!?)\]]""")
 
 type Prose = bytes | InputError
+type _Notes = list[tuple[str, str]]
 type _Batch = list[tuple[Source, Document | InputError]]
 
 
@@ -111,11 +112,20 @@ def _spread(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Iterator[tu
             yield [document for _, document in batch]
 
     for texts in job.spread(_extract_all, tasks(), holds_gil=holds_gil):
-        yield from zip(waiting.popleft(), texts, strict=True)
+        for source, (prose, notes) in zip(waiting.popleft(), texts, strict=True):
+            for kind, detail in notes:
+                job.note_file(kind, source.name, detail)
+            yield source, prose
 
 
-def _extract_all(documents: Sequence[Document | InputError]) -> list[Prose]:
-    return [_extract(each) if isinstance(each, Document) else each for each in documents]
+def _extract_all(documents: Sequence[Document | InputError]) -> list[tuple[Prose, _Notes]]:
+    return [_extract_with_notes(each) if isinstance(each, Document) else (each, []) for each in documents]
+
+
+def _extract_with_notes(document: Document) -> tuple[Prose, _Notes]:
+    notes: _Notes = []
+    prose = _extract(document._replace(notes=notes))
+    return prose, notes if isinstance(prose, bytes) else []
 
 
 def _extract(document: Document) -> Prose:
