@@ -30,6 +30,7 @@ QUESTIONS = [
     ("sketch", ["cat"]),
     ("examples", ["beer"]),
 ]
+OPTIONS = {"most_similar": {"among": "all"}}
 FITTED = {"order_pair": {"score": True, "confidence": True, "is_a_probability": True, "measures": {"combined"}}}
 """What a later release may improve."""
 
@@ -42,7 +43,8 @@ def regenerate(path):
         builder.build(text, path, min_count=1, phrases=terms, examples=2, dimensions=4)
     model = Model.load(path)
     answers = (
-        [name, given, getattr(model, name)(*given).model_dump(exclude=FITTED.get(name))] for name, given in QUESTIONS
+        [name, given, getattr(model, name)(*given, **OPTIONS.get(name, {})).model_dump(exclude=FITTED.get(name))]
+        for name, given in QUESTIONS
     )
     path.with_suffix(".json").write_text("[\n" + ",\n".join(map(json.dumps, answers)) + "\n]\n")
 

@@ -96,7 +96,8 @@ def test_a_taxonomy(model):
 
 def test_a_taxonomy_has_no_cycles_at_any_threshold(model):
     terms = words(model.words(offset=300, limit=120).words)
-    assert sorted(words(model.taxonomy(terms, threshold=0).nodes)) == sorted(terms)  # a cycle would have no root
+    nodes = model.taxonomy(terms, threshold=0).nodes
+    assert sorted(node.term for node in nodes) == sorted(terms)  # a cycle would have no root
 
 
 def test_senses(model):

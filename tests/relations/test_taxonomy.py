@@ -52,7 +52,8 @@ def test_a_phrase_that_the_model_lacks_is_answered_from_its_head(demo):
 
 
 def test_no_query_contradicts_another(demo):
-    terms = [each.word for each in demo.words(offset=1500, limit=150).words] + ["person", "city", "animal", "group"]
+    asked = [each.word for each in demo.words(offset=1500, limit=150).words] + ["person", "city", "animal", "group"]
+    terms = [demo.hypernyms(word).word for word in asked]  # "save" opens the noun
     links = [(word, each.word, each.score) for word in terms for each in demo.hypernyms(word, threshold=0.11).results]
     links += [(each.word, "animal", each.score) for each in demo.hyponyms("animal").results]
     edges = [(edge.hyponym, edge.hypernym, edge.score) for edge in demo.taxonomy(terms).edges]

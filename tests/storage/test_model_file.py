@@ -45,7 +45,8 @@ def same(answer, stored):
 def test_every_format_version_opens_with_the_same_answers(build, version):
     path = FORMATS / f"version{version}.npz"
     for name, arguments, answer in json.loads(path.with_suffix(".json").read_text()):
-        assert same(getattr(Model.load(path), name)(*arguments).model_dump(), answer), name
+        options = {"among": "all"} if name == "most_similar" else {}  # which words a default lists may change
+        assert same(getattr(Model.load(path), name)(*arguments, **options).model_dump(), answer), name
     assert len(build(path, defaults=True, weighting="lmi")) == len(Model.load(path))
 
 
