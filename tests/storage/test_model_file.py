@@ -22,6 +22,7 @@ from wordcompany.storage.word_list import RowsByWord
 from wordcompany.text.string_table import pack_strings
 
 FORMATS = Path(__file__).parents[1] / "formats"
+ABOUT_SCORES = ("note", "calibrated")  # what a release says of its fitted scores may change
 FIRST = FORMATS / "version1.npz"
 
 
@@ -33,7 +34,7 @@ def resaved(path, save=np.savez, **changes):
 
 def same(answer, stored):
     if isinstance(stored, dict):
-        return all(same(answer[key], value) for key, value in stored.items() if key != "note")  # may be reworded
+        return all(same(answer[key], value) for key, value in stored.items() if key not in ABOUT_SCORES)
     if isinstance(stored, list):
         return len(answer) == len(stored) and all(map(same, answer, stored, strict=True))
     if isinstance(stored, str):
