@@ -184,7 +184,6 @@ def test_a_pdf_loses_its_running_heads_and_keeps_its_paragraphs(build, pairs):
         ("a.docx", DOCUMENTS["a.docx"][:500], "as DOCX"),
         ("a.xml", TEI[:-20], "as TEI.*line 4"),
         ("a.xml", '<!DOCTYPE TEI [<!ENTITY e SYSTEM "other.txt">]><TEI><p>cats &e;</p></TEI>', "as TEI"),
-        ("a.html", "<div>" * 5_000 + "cats chase", "as HTML"),
         ("a.epub", epub(**{"META-INF/encryption.xml": '<e><CipherReference URI="book/a%20b.xhtml"/></e>'}), "DRM"),
     ],
     ids=lambda value: str(value)[:10],

@@ -5,7 +5,8 @@ import re
 import pyromark
 
 from wordcompany.builder.read.documents.document import Document
-from wordcompany.builder.read.documents.web import mixed_prose
+from wordcompany.builder.read.documents.loose_html import with_stray_marks_as_text
+from wordcompany.builder.read.documents.web import html_prose
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -13,9 +14,13 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
-    | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    | pyromark.Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
     | pyromark.Options.ENABLE_GFM
+)
+# Only at the start, and only if it opens with a key or a table: elsewhere "---" is a rule.
+_FRONT_MATTER = re.compile(
+    r"""\A\s*+(---|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+"""
+    r"""(?:[ \t]*(?:["']?[\w.:-]+(?: [\w-]+){0,2}["']?[ \t]*(?::\s|=)|[\[{])(?s:.*?))^(?:\1|\.\.\.)[ \t]*$""",
+    re.MULTILINE,
 )
 # What site generators add. The indented body of MkDocs' "!!! note" would otherwise be taken for code.
 _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?|===) .*\n((?:[ \t]*\n|(?: {4}|\t).*\n?)*)", re.MULTILINE)
@@ -25,8 +30,8 @@ _DIRECTIVE_LINE = re.compile(r"""\n(?::::.*|\[TOC\]|import .* from ["'].*|export
 
 
 def read_prose(document: Document) -> str:
-    text = document.utf8().decode()
+    text = _FRONT_MATTER.sub("", document.utf8().decode())
     if any(mark in text for mark in ("!!! ", "???", '=== "')):
         text = _ADMONITION.sub(lambda match: "\n" + _INDENT.sub("", match[1]), text)
     text = _DIRECTIVE_LINE.sub("\n", "\n" + text)[1:]
-    return mixed_prose(pyromark.html(_TEMPLATE_TAG.sub("", text), options=_OPTIONS).encode(), document)
+    return html_prose(with_stray_marks_as_text(pyromark.html(_TEMPLATE_TAG.sub("", text), options=_OPTIONS)))

@@ -10,12 +10,12 @@ from lxml import etree
 from wordcompany.builder.read.raw.wrapping import LINE_BREAK, mended
 
 # Noncharacters, which no text holds, stand for the breaks while white space is made plain.
-_PARAGRAPH, _LINE, _PRINTED_LINE, _GLUE = "\ufdd0\ufdd1\ufdd2\ufdd3"
+PARAGRAPH_END, LINE_END, _PRINTED_LINE, _GLUE = "\ufdd0\ufdd1\ufdd2\ufdd3"
 _CONTENT = "<xsl:apply-templates/>"
 
 DROP = ""
-PARAGRAPH = f"{_PARAGRAPH}{_CONTENT}{_PARAGRAPH}"
-LINE = f"{_CONTENT}{_LINE}"
+PARAGRAPH = f"{PARAGRAPH_END}{_CONTENT}{PARAGRAPH_END}"
+LINE = f"{_CONTENT}{LINE_END}"
 SPACED = f"{_CONTENT}<xsl:text> </xsl:text>"
 PRINTED_LINE = _PRINTED_LINE
 """Where a line of print ended, perhaps after a hyphen."""
@@ -44,16 +44,20 @@ class Rules:
         self._transform = etree.XSLT(etree.fromstring(sheet))
 
     def prose(self, root: Any) -> str:
-        text = str(self._transform(root))
-        paragraphs = filter(None, map(str.strip, text.split(_PARAGRAPH)))
-        text = "\n\n".join(map(_on_one_line, paragraphs))
-        if _GLUE in text:
-            text = re.sub(f"[-¬]? ?{_GLUE}[ {_GLUE}]*", "", text)
-        if _PRINTED_LINE in text:
-            text = mended(re.sub(f" ?{_PRINTED_LINE}[ {_PRINTED_LINE}]*", LINE_BREAK, text), printed=True)
-        if _LINE in text:
-            text = text.replace(f" {_LINE}", _LINE).replace(f"{_LINE} ", _LINE).replace(_LINE, "\n")
-        return text
+        return paragraphs(str(self._transform(root)))
+
+
+def paragraphs(text: str) -> str:
+    """Turn a text with the marks of breaks into paragraphs with plain white space."""
+    stripped = filter(None, map(str.strip, text.split(PARAGRAPH_END)))
+    text = "\n\n".join(map(_on_one_line, stripped))
+    if _GLUE in text:
+        text = re.sub(f"[-¬]? ?{_GLUE}[ {_GLUE}]*", "", text)
+    if _PRINTED_LINE in text:
+        text = mended(re.sub(f" ?{_PRINTED_LINE}[ {_PRINTED_LINE}]*", LINE_BREAK, text), printed=True)
+    if LINE_END in text:
+        text = text.replace(f" {LINE_END}", LINE_END).replace(f"{LINE_END} ", LINE_END).replace(LINE_END, "\n")
+    return text
 
 
 def _on_one_line(paragraph: str) -> str:

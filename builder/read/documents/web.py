@@ -1,123 +1,134 @@
-"""HTML, by lxml: the main content, without navigation, scripts or listings of code."""
+"""HTML, parsed by lexbor as browsers parse it: what a reader sees, without furniture or listings of code."""
 
-import codecs
 import re
-from contextlib import suppress
-from functools import cache, lru_cache
-from typing import Any
 
-from lxml import etree
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from wordcompany.builder.read.documents import furniture, markup
 from wordcompany.builder.read.documents.document import Document
-from wordcompany.builder.read.documents.markup import DROP, LINE, PARAGRAPH, SPACED, Rules, any_of
+from wordcompany.builder.read.documents.loose_html import with_closed_elements
 from wordcompany.builder.read.raw.wrapping import unwrapped, wrap_width
 from wordcompany.text.files import is_utf8
 
-_BLOCKS = (
-    "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form "
-    "h1 h2 h3 h4 h5 h6 header hr legend li main ol p section summary table td th tr ul"
+_BLOCKS = frozenset(
+    "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form "  # noqa: SIM905
+    "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p section summary table td th tr ul".split()
 )
-_NOT_PROSE = "head title script style noscript template svg math iframe object nav pre button select textarea rt rp"
-_RULES = Rules(
-    {
-        any_of(_BLOCKS): PARAGRAPH,
-        "br": LINE,
-        "img|input": SPACED,
-        any_of(_NOT_PROSE): DROP,
-        "header[not(ancestor::article|ancestor::main|ancestor::section)]|footer": DROP,
-        "span[@class='mw-editsection']|sup[@class='footnote-definition-label']": DROP,
-        # Permalinks and the marks of footnotes
-        "a[@class='headerlink' or @role='doc-noteref' or @role='doc-backlink']|sup[a]|a[sup and not(text())]": DROP,
-    }
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary"})
+_NOT_PROSE = frozenset(
+    "title script style template svg math iframe noembed noframes object select datalist textarea rt rp".split()  # noqa: SIM905
 )
-_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "complementary", "doc-toc", "doc-index"}
-_FURNITURE = re.compile(
-    r"(?<!\S)(?:nav(?:header|footer|bar|igation|box)?|menu|breadcrumbs?|toc|toctree-wrapper|sphinxsidebar|site-header|"
-    r"(?:site-)?footer|pagination|cookie-banner|pg-boilerplate)(?!\S)"
+_BREAKS = {"br": markup.LINE_END, "img": " ", "input": " "}
+_MARKS = (
+    r"[role^=doc-]:is([role=doc-noteref], [role=doc-backlink], [role=doc-pagebreak]), "
+    r"[epub\:type]:is([epub\:type~=noteref], [epub\:type~=backlink], [epub\:type~=pagebreak]), "
+    "a.headerlink, span:is(.mw-editsection, .pagenum), sup.footnote-definition-label"
 )
-_CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_DROPPED_START = re.compile(rb"<(%b|header|footer)(?:\s[^<>]*)?>" % _NOT_PROSE.replace(" ", "|").encode(), re.I)
-# The characters in paragraphs that make what is named as furniture the page's body after all; a judgement.
-_LEAST_BODY = 500
-_MAIN = etree.XPath("/descendant::main|/descendant::div[@role='main']")
+# React sends the parts of a page in hidden elements, named "S:0" and so on, and then moves them into place.
+_HIDDEN = (
+    "[hidden]:not([hidden=until-found i], [id^='S:']), [style*=none i], [style*=hidden i], "
+    "dialog:not([open])"
+)
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
+_NOTE_NUMBER = re.compile(r"\s*\d{1,3}(?:[,–-] ?\d{1,3})*\s*")
+# What stands before a note's number. A unit or a variable, as in km² and x², is shorter.
+_WORD_END = re.compile(r"(?:[^\W\d]{3}|[.,;:!?”’\"])\Z")
+_WORD_START = re.compile(r"[^\W\d]{3}")  # an isotope's symbol, as in ¹⁴C, is shorter
+_LONGEST_MARK = 40  # in characters; a judgement
 
 
 def read_prose(document: Document) -> str:
-    return _html_prose(document.utf8(_encoding(document)), document)
-
-
-def _encoding(document: Document) -> str:
-    """A page that was saved again in UTF-8 may still declare its old encoding."""
-    if document.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
     declared = _CHARSET.search(document.data, 0, 4_096)
-    with suppress(LookupError):
-        if declared and not (name := codecs.lookup(declared[1].decode()).name).startswith("utf"):
-            # Browsers read Latin-1 as its Windows superset.
-            return "utf-8" if is_utf8(document.data) else "cp1252" if name in ("iso8859-1", "ascii") else name
-    return "utf-8" if declared and is_utf8(document.data) else document.encoding
+    label = declared[1].decode() if declared else None
+    if label and label.lower().startswith("utf"):  # a label that can be read as ASCII is not in UTF-16
+        label = "utf-8" if is_utf8(document.data) else None
+    return html_prose(document.text(label))
 
 
-def mixed_prose(text: bytes, document: Document) -> str:
-    """For prose with some HTML in it. A mention of <script> or <title> never closes, and would swallow the rest."""
-    lowered = text.lower()
-    closes = cache(lambda name: b"</" + name.lower() in lowered)
-    return _html_prose(_DROPPED_START.sub(lambda tag: tag[0] if closes(tag[1]) else b" ", text), document)
-
-
-def _html_prose(page: bytes, document: Document) -> str:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
-    root = etree.fromstring(page, parser) if page.strip() else None
-    if fatal := parser.error_log.filter_from_fatals():
-        raise document.fault(f"line {fatal[0].line}: {fatal[0].message.partition(',')[0]}")
-    if root is None:
+def html_prose(page: str, leave_out: str = "") -> str:
+    """Return the paragraphs of some HTML, without the elements that match the CSS selector `leave_out`."""
+    tree = LexborHTMLParser(with_closed_elements(page), options=LexborDocumentOptions.WO_EVENTS)
+    if (body := tree.body) is None:  # a set of frames
         return ""
-    mains: Any = _MAIN(root)
-    if len(mains) == 1:
-        root = mains[0]
-        root.tag, root.tail = "main", None
-    for element in root.iter("div", "aside", "section", "ul", "ol", "table"):
-        if _is_furniture(element) and not _is_body(element, root):
-            element.tag = "nav"
-    for listing in root.iter("pre"):
-        _keep_if_prose(listing)
-    text = _RULES.prose(root)
+    for element in body.css(leave_out) if leave_out else ():
+        element.replace_with(markup.PARAGRAPH_END)
+    _drop_hidden(body)
+    for mark in body.css(_MARKS):
+        if len(mark.text(strip=True)) <= _LONGEST_MARK:
+            _drop(mark)
+    furniture.mark(body)
+    _mark_breaks(body)
+    text = markup.paragraphs(furniture.without_furniture(body.text()))
     # Some pages end every line of a paragraph with <br>.
     is_broken = text.count("\n") > 3 * text.count("\n\n")
     return unwrapped(text.encode(), width).decode() if is_broken and (width := wrap_width(text.encode())) else text
 
 
-def _is_furniture(element: Any) -> bool:
-    labels = element.get("class", "")
-    if element.get("role") in _FURNITURE_ROLES or element.get("hidden") is not None:
+def _drop(element: LexborNode) -> None:
+    element.decompose(recursive=False)  # what it holds goes with it, and stays safe to look at
+
+
+def _drop_hidden(body: LexborNode) -> None:
+    """Drop what no reader sees. A click shows an answer or a tab, and a script shows the wrapper of a whole page."""
+    if not (candidates := body.css(_HIDDEN)):
+        return
+    controls = (each for each in body.css("[aria-controls]") if _is_question(each))
+    opened = {name for control in controls for name in control.attrs.sget("aria-controls").split()}
+    wrappers = {body.mem_id}
+    wrapper = body.css_first(furniture.MAIN)
+    while wrapper is not None:
+        wrappers.add(wrapper.mem_id)
+        wrapper = wrapper.parent
+    for element in candidates:
+        attributes = element.attributes
+        is_hidden = attributes.get("hidden", "until-found") != "until-found" or element.tag == "dialog"
+        is_shown = element.mem_id in wrappers or element.id in opened or attributes.get("role") == "tabpanel"
+        if not is_shown and (is_hidden or _HIDING_STYLE.search(attributes.get("style") or "")):
+            _drop(element)
+
+
+def _is_question(control: LexborNode) -> bool:
+    """Tell whether a button is a heading of the text, which opens what stands below it."""
+    parent = control.parent
+    is_heading = control.tag in _HEADINGS or (parent is not None and parent.tag in _HEADINGS)
+    return is_heading or control.text(strip=True).endswith("?")
+
+
+def _mark_breaks(body: LexborNode) -> None:
+    """Put marks into the text where paragraphs and lines end, and drop the elements that hold no prose."""
+    for element in list(body.traverse()):
+        tag = element.tag
+        if tag in _BLOCKS:
+            element.insert_before(markup.PARAGRAPH_END)
+            element.insert_after(markup.PARAGRAPH_END)
+        elif tag in _BREAKS:
+            element.insert_after(_BREAKS[tag])
+        elif tag in _NOT_PROSE:
+            _drop(element)
+        elif tag == "pre":
+            element.replace_with(markup.PARAGRAPH_END.join(["", *_preformatted_prose(element), ""]))
+        elif tag == "sup" and _is_note_mark(element):
+            _drop(element)
+        elif tag == "button":
+            element.replace_with(f"{element.text()}{markup.PARAGRAPH_END}" if _is_question(element) else " ")
+
+
+def _is_note_mark(raised: LexborNode) -> bool:
+    """Tell a link to a note, or the number of a note or a verse, from a power or an isotope."""
+    before, after, parent = raised.prev, raised.next, raised.parent
+    is_whole_link = parent is not None and parent.tag == "a" and before is None and after is None
+    if is_whole_link or any(child.tag == "a" for child in raised.iter()):
         return True
-    # A section may be named after its heading, which may be "Navigation".
-    if (name := element.get("id")) and element.tag == "div" and element.find("h2") is None:
-        labels += " " + name
-    return _names_furniture(labels) and element.find(".//article") is None
+    if not _NOTE_NUMBER.fullmatch(raised.text(deep=False)):
+        return False
+    follows_word = before is not None and _WORD_END.search(before.text()[-3:])
+    return bool(follows_word or (after is not None and _WORD_START.match(after.text_content or "")))
 
 
-def _is_body(element: Any, root: Any) -> bool:
-    """The wrapper of a whole page may have a class such as "menu", to say that the page has one."""
-    element_length = _paragraph_length(element)
-    return element_length > _LEAST_BODY and 2 * element_length > _paragraph_length(root)
-
-
-def _paragraph_length(element: Any) -> int:
-    return sum(len(text) for paragraph in element.iter("p") for text in paragraph.itertext())
-
-
-@lru_cache(maxsize=1_000)
-def _names_furniture(labels: str) -> bool:
-    return bool(_FURNITURE.search(labels))
-
-
-def _keep_if_prose(listing: Any) -> None:
-    """Archives of mail and old books hold their prose in <pre>."""
-    is_code = listing.get("class") or (len(listing) and listing[0].tag in ("code", "span"))
-    text = b"" if is_code else "".join(listing.itertext()).encode()
-    if width := wrap_width(text):
-        listing.clear(keep_tail=True)
-        listing.tag = "div"
-        for paragraph in unwrapped(text, width).decode().split("\n"):
-            etree.SubElement(listing, "p").text = re.sub(r"[\0-\x1f]", " ", paragraph)
+def _preformatted_prose(listing: LexborNode) -> list[str]:
+    """Archives of mail and old books hold their prose in <pre>. Return its paragraphs, or none if it is code."""
+    first = next(listing.iter(), None)
+    is_code = listing.attrs.get("class") or (first is not None and first.tag in ("code", "span"))
+    text = b"" if is_code else listing.text().encode()
+    return unwrapped(text, width).decode().split("\n") if (width := wrap_width(text)) else []

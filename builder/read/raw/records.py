@@ -8,7 +8,7 @@ lazy import pyarrow.parquet
 
 from wordcompany.builder.read import blocks
 from wordcompany.builder.read.blocks import Passage
-from wordcompany.builder.read.documents.document import Document
+from wordcompany.builder.read.documents.loose_html import with_stray_marks_as_text
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.raw.delimited import read_delimited
 from wordcompany.builder.read.raw.entities import unescaped
@@ -20,7 +20,7 @@ from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.files import display_name
-lazy from wordcompany.builder.read.documents.web import mixed_prose  # most tables need no lxml
+lazy from wordcompany.builder.read.documents.web import html_prose  # most tables need no HTML parser
 
 _PARQUET_PAGE_ROWS = 1_024  # PyArrow looks at the size of a page only so often as it writes
 _COPIES_OF_PAGE = 5  # an estimate of the memory that decoding a page takes, in times its size
@@ -48,7 +48,7 @@ def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[
         except ValueError as error:
             raise InputError(f"{display_name(source.location)}, {unit} {place}: {error}") from None
         if source.format != "wiki" and (b"<" in text or b"&" in text):
-            text = _without_html(text, source)
+            text = _without_html(text)
         if joins_lines and b"\n" in text and (width := wrap_width(text)):
             text = unwrapped(text, width)
         texts.append(text)
@@ -62,13 +62,13 @@ def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[
     yield Passage(source, b"\0".join([*texts, b""]), first_record, values)
 
 
-def _without_html(text: bytes, source: Source) -> bytes:
+def _without_html(text: bytes) -> bytes:
     """Take out the markup that posts and reviews keep when they are taken from a site."""
     if not _HTML_END.search(text):
         return unescaped(_HTML_BREAK.sub(b"\n", text).decode()).encode()
     if not _HTML_BLOCK_END.search(text):  # then its lines are all the paragraphs that it has
         text = text.replace(b"\n", b"<br>")
-    return mixed_prose(text, Document(display_name(source.location), "html", text, "utf-8", 0)).encode()
+    return html_prose(with_stray_marks_as_text(text.decode())).encode()
 
 
 def _read_parquet(source: Source, field: str, kept: Sequence[str], job: Job) -> Iterator[tuple[int, Record]]:
