@@ -7,7 +7,7 @@ from email.message import EmailMessage, MIMEPart
 from typing import cast
 
 from wordcompany.builder.read.documents.document import Document
-from wordcompany.builder.read.documents.web import mixed_prose
+from wordcompany.builder.read.documents.web import html_prose
 from wordcompany.builder.read.raw.wrapping import unwrapped, wrap_width
 
 _MBOX_SEPARATOR = re.compile(rb"^From .* \d\d:\d\d.*\n", re.MULTILINE)
@@ -25,7 +25,7 @@ def _body(message: EmailMessage, document: Document) -> str:
         return ""
     text = part.get_content() if part.get_content_charset() else _undeclared(part, document)
     if part.get_content_subtype() == "html":
-        return mixed_prose(text.encode(errors="replace"), document)
+        return html_prose(text)
     unquoted = _QUOTED_LINE.sub("", text.replace("\r\n", "\n")).encode(errors="replace")
     return (unwrapped(unquoted, width) if (width := wrap_width(unquoted)) else unquoted).decode()
 

@@ -25,10 +25,7 @@ _MARKS = (
     "a.headerlink, span:is(.mw-editsection, .pagenum), sup.footnote-definition-label"
 )
 # React sends the parts of a page in hidden elements, named "S:0" and so on, and then moves them into place.
-_HIDDEN = (
-    "[hidden]:not([hidden=until-found i], [id^='S:']), [style*=none i], [style*=hidden i], "
-    "dialog:not([open])"
-)
+_HIDDEN = "[hidden]:not([hidden=until-found i], [id^='S:']), [style*=none i], [style*=hidden i], dialog:not([open])"
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _NOTE_NUMBER = re.compile(r"\s*\d{1,3}(?:[,–-] ?\d{1,3})*\s*")
