@@ -9,6 +9,7 @@ from wordcompany.builder.read.blocks import Passage
 from wordcompany.builder.read.documents.extraction import extract_documents
 from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.read.inputs.formats import DOCUMENTS, RECORDS
+from wordcompany.builder.read.mail.mailbox import read_mail
 from wordcompany.builder.read.raw.records import read_records
 from wordcompany.builder.read.raw.text import read_plain, read_wiki
 from wordcompany.builder.read.refusals import note_skipped, unless_broken
@@ -19,12 +20,15 @@ from wordcompany.text.files import EncodingError
 
 type _Reader = Callable[[Source, CountSettings, Job], Iterable[Passage]]
 _STREAMED: dict[str, _Reader] = {"text": read_plain, "wiki": read_wiki} | dict.fromkeys(RECORDS, read_records)
+_STREAMED["mail"] = lambda source, settings, job: read_mail([source], settings, job)
 
 
 def read_passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Passage]:
     """Yield all the raw text of the sources: first that of the files that are streamed, then that of the documents."""
     streamed, documents = _streamed_and_documents(sources)
-    for source in within_reach(streamed):
+    # A Maildir's many small files share the workers.
+    yield from read_mail([source for source in streamed if source.format == "mail"], settings, job)
+    for source in within_reach(source for source in streamed if source.format != "mail"):
         yield from unless_broken(source, partial(_STREAMED[source.format], source, settings, job), settings, job)
     for source, prose in extract_documents(documents, settings, job):
         if not isinstance(prose, InputError):

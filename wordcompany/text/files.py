@@ -128,7 +128,7 @@ def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> I
             before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             raise EncodingError(
                 name,
-                f"{name}, line {line + _plain_ends(before).count(10)} (near byte "
+                f"{name}, line {line + plain_ends(before).count(10)} (near byte "
                 f"{offset + len(before)}): this is not {encoding} text ({getattr(error, 'reason', error)})",
                 remedy,
             ) from None
@@ -136,7 +136,7 @@ def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> I
             piece = piece.removeprefix(b"\n")
         elif not offset:
             piece = piece.removeprefix(codecs.BOM_UTF8)
-        after_return, piece = piece.endswith(b"\r"), _plain_ends(piece)
+        after_return, piece = piece.endswith(b"\r"), plain_ends(piece)
         yield line, piece
         if not raw:
             return
@@ -163,7 +163,7 @@ def _as_utf8(raw: bytes, decoder: codecs.IncrementalDecoder, encoding: str) -> b
     return piece
 
 
-def _plain_ends(text: bytes) -> bytes:
+def plain_ends(text: bytes) -> bytes:
     """Turn every line end into LF. CR CR LF is one, since Windows makes it of text that had CR LF already."""
     return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 

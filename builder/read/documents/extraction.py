@@ -34,7 +34,7 @@ _KINDS = {
     "rst": _Kind("restructured_text", 100, 5),
     "epub": _Kind("epub", 10),
     "docx": _Kind("word", 10, 0.3, "docx"),
-    "mail": _Kind("mail", 10, 0.5),
+    "mail": _Kind(".mail.message", 10),
     "pdf": _Kind("pdf", 4, 1, "pypdfium2"),
 }
 _SECONDS_WORTH_PROCESSES = 3
@@ -61,10 +61,10 @@ def extract_documents(sources: Sequence[Source], settings: CountSettings, job: J
         loaded = ((source, _load(source, settings, job)) for source in within_reach(group))
         if large:  # each has the budget to itself
             for document in loaded:
-                yield from _spread([[document]], False, job)
+                yield from extract_batches([[document]], False, job)
         elif group:
             slow = sum(map(_gil_seconds, group)) > _SECONDS_WORTH_PROCESSES and len(group) > 1
-            yield from _spread(_batches(loaded), slow, job)
+            yield from extract_batches(_batches(loaded), slow, job)
 
 
 def _gil_seconds(source: Source) -> float:
@@ -102,7 +102,7 @@ def _batches(loaded: Iterable[tuple[Source, Document | InputError]]) -> Iterator
         yield batch
 
 
-def _spread(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Iterator[tuple[Source, Prose]]:
+def extract_batches(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Iterator[tuple[Source, Prose]]:
     """Extract batches of documents on the workers. The sources stay behind, since they may hold open files."""
     waiting: deque[list[Source]] = deque()
 
@@ -129,7 +129,7 @@ def _extract_with_notes(document: Document) -> tuple[Prose, _Notes]:
 
 
 def _extract(document: Document) -> Prose:
-    reader = import_module(f"{__package__}.{_KINDS[document.format].module}")
+    reader = import_module(f".{_KINDS[document.format].module}", __package__)
     try:
         text: str = reader.read_prose(document)
     except InputError as error:

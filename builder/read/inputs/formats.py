@@ -8,8 +8,8 @@ from wordcompany.builder.read.tagged.tag_sets import is_known_tag
 from wordcompany.builder.read.tagged.word_tag import is_word_tag
 from wordcompany.text.files import plain_name
 
-DOCUMENTS = ("tei", "markdown", "html", "rst", "epub", "docx", "pdf", "mail")
-PROSE = ("text", "wiki", *DOCUMENTS)
+DOCUMENTS = ("tei", "markdown", "html", "rst", "epub", "docx", "pdf")
+PROSE = ("text", "wiki", "mail", *DOCUMENTS)
 RECORDS = ("json", "jsonl", "csv", "tsv", "parquet")
 TAGGED = ("conllu", "vertical", "tagged", "bnc")
 # Beside these formats, a file may be of a kind that is not read.
@@ -38,7 +38,7 @@ _SUFFIXES = {
     "pdf": "pdf",
     "docx": "docx",
     "epub": "epub",
-    "mail": "eml mbox mht mhtml",
+    "mail": "eml emlx mbox mbx mht mhtml",
     "json": "json",
     "jsonl": "jsonl ndjson",
     "csv": "csv",
@@ -60,7 +60,7 @@ _SUFFIXES = {
     "subtitle": "srt vtt",
     UNOPENED: "7z rar",
     OTHER: "png jpg jpeg gif svg ico webp mp3 mp4 wav woff woff2 ttf css js map py pyc c h cpp java sh sql npz log "
-    "yml yaml toml ini cfg bak bib po ann",
+    "yml yaml toml ini cfg bak bib po ann msf plist",
 }
 _BY_SUFFIX = {"." + suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _NAMES = {"html": "HTML", "markdown": "Markdown", "rst": "reStructuredText", "jsonl": "JSON Lines", "conllu": "CoNLL-U"}
@@ -89,6 +89,17 @@ _LEAST_WORDS, _LEAST_LETTERS = 0.75, 0.4  # the shares of tokens that are words,
 _CONLLU = re.compile(r"^(# global\.columns =|1(\t[^\t\n]+){9}\n2\t)", re.M)
 _STRUCTURE = re.compile(r"^<(s|sentence)\b[^\n]*>\n(<.*>\n)*[^\t\n]+\t", re.M)
 _PROSE_WORD = re.compile(r"\W{0,2}[^\W_][^\s_=(){}<>/\\]*\W{0,3}|[^\s={}]{1,2}")
+MBOX_SEPARATOR = (
+    r"From (?:(?:-|\S{1,99}@\S{1,99}|MAILER-DAEMON)(?: .{0,60}\d:\d\d.{0,30})? ?|"
+    r"(?:.{0,200} )?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [ \w]{5,12} \d?\d:\d\d.{0,30})?\n(?=>?[\w-]{1,80}:|>From )"
+)
+"""The line that starts a message in a mailbox: a sender and a date, above a header."""
+_MAIL_START = re.compile(
+    rf"\s*(?:(?P<mailbox>{MBOX_SEPARATOR})|\d+ *\n)?(?P<headers>(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+)"
+)
+_TRANSPORT_HEADER = re.compile(r"^(?:Received|Return-Path|Delivered-To|Message-ID|MIME-Version):", re.M | re.I)
+_SENDER_HEADER = re.compile(r"^From:.*@", re.M | re.I)
+_MAIL_INDEX = re.compile(r"dovecot[-.].*|courierimap\w+|maildir(?:folder|size)|table_of_contents|msgfilterrules\.dat")
 _SPHINX_SOURCE = re.compile(r"\.(rst|md)\.txt$")
 
 
@@ -100,6 +111,8 @@ def kind_by_name(location: str) -> str:
     name = _SPHINX_SOURCE.sub(r".\1", plain_name(location).lower())
     if re.search(r"wiki_\d+$", name):
         return "wiki"
+    if _MAIL_INDEX.fullmatch(name):
+        return OTHER
     return _BY_SUFFIX.get(os.path.splitext(name)[1], UNNAMED_TEXT)
 
 
@@ -118,6 +131,8 @@ def kind_by_content(named_kind: str, head: bytes, encoding: str, text_field: str
         return "json"
     if named_kind not in ("text", UNNAMED_TEXT, XML):
         return named_kind
+    if _is_mail(text, named_kind):
+        return "mail"
     if kind := _marked_up(text) or _annotated(text):
         return kind
     if named_kind == XML or text.startswith("<?xml"):
@@ -135,6 +150,15 @@ def _decoded(head: bytes, encoding: str) -> str:
     except UnicodeError:  # a few codecs cannot ignore
         return ""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_mail(text: str, named_kind: str) -> bool:
+    """Say whether a text starts as a mailbox or a message does. In a .txt, a memo may have From and To as well."""
+    if not (start := _MAIL_START.match(text)):
+        return False
+    if start["mailbox"] or _TRANSPORT_HEADER.search(start["headers"]):
+        return True
+    return named_kind != "text" and bool(_SENDER_HEADER.search(start["headers"]))
 
 
 def _marked_up(text: str) -> str | None:

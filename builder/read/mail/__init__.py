@@ -1,0 +1,1 @@
+"""Mail: mailboxes, the parts of a message, and what its writer quotes."""
