@@ -13,7 +13,8 @@ from wordcompany.text.tokeniser import Tokens
 type Chunk = Callable[[], Tokens]
 BLOCK_BYTES = 4 << 20  # the text of one task; a judgement, not tuned
 BETWEEN_WORDS = (b"\n", b". ", "。".encode(), b" ", b"\t")
-ENCODING_REMEDY = "name the file's encoding with --encoding, such as cp1252 or utf-16"
+ENCODING_REMEDY = "name the file's encoding with --encoding, such as cp1252 or utf-16-le"
+UNSPACED_RUN = "run of text without a space"
 
 
 class Passage(NamedTuple):
@@ -35,6 +36,19 @@ class Block(NamedTuple):
     def fault(self, lines_in: int, cause: str) -> InputError:
         return InputError(f"{display_name(self.location)}, line {self.first_line + lines_in}: {cause}")
 
+    def past_limit(self, lines_in: int, unit: str) -> InputError:
+        return self.fault(lines_in, f"one {unit} runs past the limit of {limits.MAX_UNBROKEN_BYTES >> 20} MiB")
+
+    def within_limit(self, ends: Sequence[bytes], unit: str) -> Block:
+        """Return the block, or refuse it if it runs on for too long without any of `ends`."""
+        start, longest = 0, limits.MAX_UNBROKEN_BYTES
+        while len(self.text) - start > longest:
+            end = max(self.text.rfind(end, start, start + longest + len(end)) for end in ends)
+            if end < 0:
+                raise self.past_limit(self.text.count(b"\n", 0, start), unit)
+            start = end + 1
+        return self
+
 
 def read_blocks(
     source: Source, settings: CountSettings, ends: Sequence[bytes] = (b"\n",), unit: str = "line"
@@ -47,13 +61,12 @@ def read_blocks(
             block = Block(b"".join([*pieces, piece[:cut]]), source.location, first_line)
             first_line = line + piece.count(b"\n", 0, cut)
             pieces, size, piece = [], 0, piece[cut:]
-            yield block
+            yield block.within_limit(ends, unit)
         pieces.append(piece)
         size += len(piece)
-        if size > BLOCK_BYTES + limits.MAX_UNBROKEN_BYTES:
-            cause = f"one {unit} runs past the limit of {limits.MAX_UNBROKEN_BYTES >> 20} MiB"
-            raise Block(b"", source.location, line).fault(0, cause)
-    yield Block(b"".join(pieces), source.location, first_line)
+        if size > BLOCK_BYTES + 2 * limits.MAX_UNBROKEN_BYTES:
+            raise Block(b"", source.location, line).past_limit(0, unit)
+    yield Block(b"".join(pieces), source.location, first_line).within_limit(ends, unit)
 
 
 def _pieces(source: Source, settings: CountSettings) -> Iterator[tuple[int, bytes]]:

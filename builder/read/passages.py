@@ -1,9 +1,10 @@
 """All raw text passes through here on its way to the tokeniser, with its origin."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from wordcompany.builder.read.blocks import Passage
 from wordcompany.builder.read.documents.extraction import extract_documents
@@ -18,6 +19,8 @@ from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
 from wordcompany.text.files import EncodingError
 
+_WORD = re.compile(r"\w")
+
 type _Reader = Callable[[Source, CountSettings, Job], Iterable[Passage]]
 _STREAMED: dict[str, _Reader] = {"text": read_plain, "wiki": read_wiki} | dict.fromkeys(RECORDS, read_records)
 _STREAMED["mail"] = lambda source, settings, job: read_mail([source], settings, job)
@@ -25,6 +28,16 @@ _STREAMED["mail"] = lambda source, settings, job: read_mail([source], settings, 
 
 def read_passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Passage]:
     """Yield all the raw text of the sources: first that of the files that are streamed, then that of the documents."""
+    for source, passages in groupby(_passages(sources, settings, job), key=lambda passage: passage.source):
+        has_words = False
+        for passage in passages:
+            has_words = has_words or bool(_WORD.search(passage.text.decode(errors="ignore")))
+            yield passage
+        if not has_words:
+            job.note_file("Gave no text", source.name)
+
+
+def _passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Passage]:
     streamed, documents = _streamed_and_documents(sources)
     # A Maildir's many small files share the workers.
     yield from read_mail([source for source in streamed if source.format == "mail"], settings, job)
@@ -41,15 +54,16 @@ def read_passages(sources: Sequence[Source], settings: CountSettings, job: Job) 
             raise InputError(f"{prose}; --skip-broken skips and lists such files")
 
 
-def read_openings(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[tuple[Source, bytes]]:
-    """Yield each readable source with the text of its first passage."""
+def preview_texts(
+    sources: Sequence[Source], settings: CountSettings, job: Job
+) -> Iterator[tuple[Source, Iterable[bytes]]]:
+    """Yield each source with the pieces of its text, and leave no notes. Taking the pieces may raise an InputError."""
     streamed, documents = _streamed_and_documents(sources)
+    job = replace(job, notes=[])
     for source in within_reach(streamed):
-        with suppress(InputError, StopIteration):
-            passages = _STREAMED[source.format](source, settings, replace(job, notes=[]))  # a look leaves no notes
-            yield source, next(iter(passages)).text
+        yield source, (passage.text for passage in _STREAMED[source.format](source, settings, job))
     extracted = extract_documents(documents, settings, job)
-    yield from ((source, prose) for source, prose in extracted if isinstance(prose, bytes))
+    yield from ((source, [prose]) for source, prose in extracted if isinstance(prose, bytes))
 
 
 def _streamed_and_documents(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:

@@ -8,6 +8,7 @@ from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
+from wordcompany.text.decoding import encoding_of
 from wordcompany.text.files import EncodingError, display_name, is_utf8
 
 _HELD_PIECES = 4  # a file of no more pieces is read only once; a judgement, not tuned
@@ -55,7 +56,8 @@ def with_other_encoding(error: EncodingError, sources: Sequence[Source], setting
             continue
         with suppress(InputError), source.open() as file:
             start = file.read(_SEARCHED_BYTES)
-            if not start.isascii() and is_utf8(start) == needs_utf8:
+            is_marked = bool(encoding_of(start, encoding=""))  # then it is read rightly under any --encoding
+            if not is_marked and not start.isascii() and is_utf8(start) == needs_utf8:
                 other = f"{name} is {'' if needs_utf8 else 'not '}UTF-8"
                 return InputError(f"{error.fault}, but {other}; no --encoding suits both, so save all files as UTF-8")
     return error

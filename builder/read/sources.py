@@ -1,16 +1,16 @@
 """Which files a build reads, and in what format."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from wordcompany.builder.read.inputs import formats
-from wordcompany.builder.read.inputs.files import HEAD_BYTES, Source, within_reach
+from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.inputs.listing import Lister
+from wordcompany.builder.read.inputs.side_files import find_side_files
 from wordcompany.builder.read.inputs.twins import find_twins
-from wordcompany.builder.read.raw.fields import DEFAULT_FIELD
 from wordcompany.builder.read.refusals import note_skipped
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError, SettingsError
@@ -21,11 +21,12 @@ __all__ = ["Source", "find_sources"]
 
 _REFUSED = (*formats.UNREADABLE, formats.UNOPENED, formats.XML)
 # Kinds that can be read together. A folder gives the family that has most bytes.
-_FAMILIES = (formats.TAGGED, formats.PROSE, formats.RECORDS, (formats.UNNAMED_TEXT,), formats.UNREADABLE)
+_FAMILIES = (formats.TAGGED, formats.PROSE, formats.RECORDS, (formats.UNNAMED_TEXT,))
 # What a --format may be meant for, if no file seems to have it.
 _ANY_TEXT: tuple[str, ...] = (formats.UNNAMED_TEXT, formats.XML, "LaTeX", "subtitle", "mail", "markdown", "rst")
 _ANY_TEXT += (*formats.RECORDS, *formats.TAGGED)
 _TWIN, _SIDE_FILE = "duplicate", "without the text field"
+_README = re.compile(r"(^|/)read_?me[^/]*$", re.IGNORECASE)
 
 
 def find_sources(inputs: Sequence[str], settings: CountSettings, job: Job) -> list[Source]:
@@ -33,7 +34,9 @@ def find_sources(inputs: Sequence[str], settings: CountSettings, job: Job) -> li
     sources: list[Source] = []
     for location in dict.fromkeys(inputs):
         files, is_folder = lister.list_input(location)
-        sources += _choose(display_name(location), files, settings, job) if is_folder else files
+        chosen = _choose(display_name(location), files, settings, job) if is_folder else files
+        _note_outward_links(chosen, lister.outward_links, job)
+        sources += chosen
     note_skipped(lister.broken, job)
     distinct = {_identity(source): source for source in sources}
     if len(distinct) < len(sources) or len(set(inputs)) < len(inputs):
@@ -45,6 +48,16 @@ def find_sources(inputs: Sequence[str], settings: CountSettings, job: Job) -> li
             f"field {settings.text_field!r}; if it is a table, give its --format"
         )
     return sources
+
+
+def _note_outward_links(chosen: Sequence[Source], links: dict[str, str], job: Job) -> None:
+    """Name the links through which text from outside a folder is read."""
+    for file in chosen if links else ():
+        path = file.location
+        while path not in links and path != os.path.dirname(path):
+            path = os.path.dirname(path)
+        if path in links:
+            job.note_file("Read through links that lead out of the folder", links[path])
 
 
 def _identity(source: Source) -> str:
@@ -72,15 +85,16 @@ def _refusal(kind: str) -> str:
 def _choose(folder: str, files: Sequence[Source], settings: CountSettings, job: Job) -> list[Source]:
     """Pick the files of a folder that are to be read, and tell the user what was skipped."""
     kinds = _wanted_kinds(files, settings)
+    if kinds == formats.RECORDS:
+        files = _with_side_files_marked(files, settings, job)
+        kinds = _wanted_kinds(files, settings)
     chosen = [file for file in files if file.format in kinds]
     if not chosen:
         about_others = f", only {_by_kind(files)}" if files else ""
         raise InputError(f"{folder} holds no text files{about_others}: name files one by one, or give their --format")
     twins = find_twins(chosen, settings, job) if settings.format == "auto" else set()
-    side_files = _side_files(chosen, settings) if kinds == formats.RECORDS else set()
-    chosen = [file for file in chosen if file not in twins and file not in side_files]
+    chosen = [file for file in chosen if file not in twins]
     skipped = [file for file in files if file.format not in kinds]
-    skipped += [replace(file, format=_SIDE_FILE) for file in files if file in side_files]
     skipped += [replace(file, format=_TWIN) for file in files if file in twins]
     if skipped or {file.format for file in chosen} != {"text"}:
         about_read = _by_kind([_as_read(file, settings) for file in chosen], with_names=False)
@@ -89,20 +103,17 @@ def _choose(folder: str, files: Sequence[Source], settings: CountSettings, job: 
     return chosen
 
 
-def _side_files(records: Sequence[Source], settings: CountSettings) -> set[Source]:
-    """Find files such as metadata.json beside train.jsonl: they differ in format from the largest file, and show no
-    sign of the text field.
-    """
-    main_format = max(records, key=lambda file: file.expected_size).format
-    field = (settings.text_field or DEFAULT_FIELD).rpartition(".")[2].lower()
-    side_files = set()
-    for file in within_reach(file for file in records if file.format not in (main_format, "parquet")):
-        with suppress(InputError):  # a file that cannot be read says so when its turn comes
-            head = file.head()
-            is_all_seen = len(head) < HEAD_BYTES or file.format in ("csv", "tsv")
-            if is_all_seen and field not in head.decode(settings.encoding, "ignore").lower():
-                side_files.add(file)
-    return side_files
+def _with_side_files_marked(files: Sequence[Source], settings: CountSettings, job: Job) -> Sequence[Source]:
+    """Set aside the records that lack the text field, unless they are all there is: then their error says why."""
+    side_files = find_side_files((file for file in files if file.format in formats.RECORDS), settings, job)
+    others = [file for file in files if file not in side_files]
+    has_text = any(file.format in formats.RECORDS for file in others) if settings.text_field else _has_text(others)
+    return [replace(file, format=_SIDE_FILE) if file in side_files else file for file in files] if has_text else files
+
+
+def _has_text(files: Sequence[Source]) -> bool:
+    """Say whether there is something to read beside a README, which describes a corpus and is not one."""
+    return any(file.format in kinds and not _README.search(file.name) for file in files for kinds in _FAMILIES)
 
 
 def _wanted_kinds(files: Sequence[Source], settings: CountSettings) -> Sequence[str]:
@@ -115,7 +126,7 @@ def _wanted_kinds(files: Sequence[Source], settings: CountSettings) -> Sequence[
         return next((kinds for kinds in choices if any(kind in sizes for kind in kinds)), ())
     if settings.text_field and any(kind in sizes for kind in formats.RECORDS):
         return formats.RECORDS
-    families = _FAMILIES[:-1] if settings.skip_broken else _FAMILIES
+    families = _FAMILIES if settings.skip_broken or _has_text(files) else (*_FAMILIES, formats.UNREADABLE)
     return max(families, key=lambda kinds: sum(sizes[kind] for kind in kinds))
 
 

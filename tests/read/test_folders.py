@@ -144,3 +144,77 @@ def test_passages_carry_their_origin(write, monkeypatch):
         ("in/a.json", 1, b"one\0\0three\0"),
         ("in/a.json", 4, b"four\0"),
     ]
+
+
+LONG_STORY = " ".join(f"On day {day} the cat walked {day * 7} steps to the river." for day in range(300))
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            {"a.txt": LONG_STORY.partition("On day 250")[0], "a.txt.gz": gzip.compress(LONG_STORY.encode())},
+            {"a.txt.gz"},
+        ),
+        ({"a.md": STORY, "a.txt": f"{LONG_STORY} {STORY}"}, {"a.txt"}),
+        ({"a.md": LONG_STORY + " Owls hunt.", "a.txt": LONG_STORY + " Dogs bark."}, {"a.md", "a.txt"}),
+        ({"a.html": f"<p>{STORY}", "_sources/a.rst.txt": "Dogs bark."}, {"a.html", "_sources/a.rst.txt"}),
+        ({"a.html": f"<h1>Cats</h1><p>{STORY}", "_sources/a.md.txt": f"# Cats\n\n*{STORY}*"}, {"a.html"}),
+        (
+            {f"{n}/a.{kind}": f"{STORY} Part {n}{end}" for n in range(9) for kind, end in [("md", ""), ("txt", ".")]},
+            {f"{n}/a.md" for n in range(9)},
+        ),
+    ],
+)
+def test_a_duplicate_is_skipped_only_if_all_its_text_is_kept(chosen, files, expected):
+    assert chosen(files)[0] == expected
+
+
+def test_texts_too_long_to_compare_are_duplicates_only_if_equal(chosen, monkeypatch):
+    monkeypatch.setattr("wordcompany.builder.read.inputs.twins._COMPARED_BYTES", 100)
+    packed_story = gzip.compress(LONG_STORY.encode())
+    files = {"a.txt": LONG_STORY, "a.txt.gz": packed_story, "b.txt": LONG_STORY[:500], "b.txt.gz": packed_story}
+    assert chosen(files)[0] == {"a.txt", "b.txt", "b.txt.gz"}
+
+
+@pytest.mark.parametrize("main", ["a.txt", "a.csv"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("talk.pptx", b"PK\x03\x04" + bytes(9_000)),
+        ("costs.csv", "id,context,type\n" + "1,2,text\n" * 900),
+        ("places.csv", "id,café\n".encode("cp1252") * 900),
+        ("meta.json", json.dumps([{"id": number, "type": "text"} for number in range(900)])),
+        ("vectors.json", json.dumps([[0.5] * 900])),
+    ],
+    ids=lambda value: value[:11],
+)
+def test_a_larger_side_file_is_listed_and_vetoes_nothing(chosen, main, name, content):
+    names, notes = chosen({main: "text\ncats chase mice", name: content})
+    assert names == {main}
+    assert f"({name})" in notes
+
+
+def test_a_table_beside_its_readme_asks_for_the_field(build, write):
+    write("folder/README.md", "Reviews")
+    with pytest.raises(InputError, match="--text-field"):
+        build(write("folder/reviews.csv", f'id,body\n1,"{STORY}"').parent)
+
+
+def test_files_without_text_share_one_note(build, write):
+    for number in range(12):
+        write(f"folder/{number:02}.html", "<html><body><script>start()</script></body></html>")
+    write("folder/blank.txt", "\xa0\n")
+    notes = build(write("folder/story.txt", STORY).parent).notes
+    assert notes.count("Gave no text") == 1
+    assert "Gave no text: blank.txt, 00.html, " in notes
+    assert "08.html and 3 more." in notes
+
+
+def test_links_out_of_the_folder_are_listed(chosen, write):
+    folder, outside = write("folder/a.txt", STORY).parent, write("elsewhere/b.txt", "dogs bark")
+    for name, target in {"file.txt": outside, "more": outside.parent, "c.txt": "a.txt", "gone.txt": "absent"}.items():
+        (folder / name).symlink_to(target)
+    notes = chosen({})[1]
+    assert "lead out of the folder: file.txt, more." in notes
+    assert "1 broken link (gone.txt)" in notes

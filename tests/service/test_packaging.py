@@ -65,7 +65,7 @@ print(pathlib.Path(wordcompany.app.__file__).parent)
     for ours, theirs in (("app", installed), ("builder", installed.with_name("builder"))):
         assert files_in(theirs) == files_in(clone / ours)
     assert "--window" in output(python, "-m", "builder", "--help", cwd=clone)
-    stopped = output(python, "-m", "uvicorn", "app.main:app", cwd=clone, status=1, WORDCOMPANY_MODEL="absent.npz")
+    stopped = output(python, "-m", "uvicorn", "app.main:app", cwd=clone, status=3, WORDCOMPANY_MODEL="absent.npz")
     assert stopped.startswith("Error: ")
     assert "absent.npz" in stopped
 

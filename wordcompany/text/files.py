@@ -113,7 +113,10 @@ def read_pieces(file: IO[bytes], location: str, encoding: str, remedy: str) -> I
     A byte order mark overrules `encoding`.
     """
     raw = file.read(_READ_BYTES)
-    encoding = encoding_of(raw, encoding=encoding)
+    if marked := encoding_of(raw, encoding=""):
+        encoding, remedy = marked, "its byte order mark says that it is, so save it again"
+    elif encoding in ("utf-16", "utf-32"):
+        remedy = f"leave --encoding out, since a file with a byte order mark needs none, or give {encoding}-le"
     name, decoder = display_name(location), codecs.getincrementaldecoder(encoding)()
     line, offset, after_return = 1, 0, False
     may_garble = not encoding.startswith("utf")

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from wordcompany import limits
+from wordcompany.builder.read.blocks import BETWEEN_WORDS, UNSPACED_RUN, Block
 from wordcompany.builder.read.documents.document import Document
 from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.read.inputs.formats import kind_name
@@ -132,10 +133,11 @@ def _extract(document: Document) -> Prose:
     reader = import_module(f".{_KINDS[document.format].module}", __package__)
     try:
         text: str = reader.read_prose(document)
+        prose = (_URL.sub("", text) if "://" in text else text).encode(errors="replace").replace(b"\0", b" ")
+        return Block(prose, document.name, 1).within_limit(BETWEEN_WORDS, UNSPACED_RUN).text
     except InputError as error:
         return error
     except MemoryError:
         raise
     except Exception as error:  # a library may raise anything at a damaged file
         return document.fault(" ".join(str(error).split())[:200] or type(error).__name__)
-    return (_URL.sub("", text) if "://" in text else text).encode(errors="replace").replace(b"\0", b" ")

@@ -6,6 +6,7 @@ import re
 from wordcompany.builder.read.raw import fields
 from wordcompany.builder.read.tagged.tag_sets import is_known_tag
 from wordcompany.builder.read.tagged.word_tag import is_word_tag
+from wordcompany.text.decoding import decode
 from wordcompany.text.files import plain_name
 
 DOCUMENTS = ("tei", "markdown", "html", "rst", "epub", "docx", "pdf")
@@ -14,6 +15,7 @@ RECORDS = ("json", "jsonl", "csv", "tsv", "parquet")
 TAGGED = ("conllu", "vertical", "tagged", "bnc")
 # Beside these formats, a file may be of a kind that is not read.
 HIDDEN, PACKAGING, OTHER, XML = "hidden", "packaging or licence", "other", "other XML"
+BROKEN_LINK = "broken link"
 UNNAMED_TEXT = "text under an unknown suffix"
 UNREADABLE = (
     "RTF",
@@ -124,8 +126,6 @@ def kind_by_content(named_kind: str, head: bytes, encoding: str, text_field: str
         signature_kind in (UNOPENED, "old Word") and named_kind in ("docx", "epub", *UNREADABLE)
     ):
         return signature_kind
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        encoding = "utf-16"
     text = _decoded(head, encoding)
     if named_kind in ("text", UNNAMED_TEXT, OTHER, "csv", "tsv") and (_JSON.match(text) or _PYTHON_RECORD.match(text)):
         return "json"
@@ -146,7 +146,7 @@ def kind_by_content(named_kind: str, head: bytes, encoding: str, text_field: str
 
 def _decoded(head: bytes, encoding: str) -> str:
     try:
-        text = head.decode(encoding, "ignore")
+        text = decode(head, encoding=encoding, errors="ignore")
     except UnicodeError:  # a few codecs cannot ignore
         return ""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

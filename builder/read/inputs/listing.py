@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from wordcompany.builder.read.inputs import formats
 from wordcompany.builder.read.inputs.archives import Archive, is_archive
@@ -37,10 +38,12 @@ class Lister:
     settings: CountSettings
     broken: list[str] = field(default_factory=list)
     """Why archives were skipped, under --skip-broken."""
+    outward_links: dict[str, str] = field(default_factory=dict)
+    """The location and name of each link that leads out of the folder that was given."""
 
     def list_input(self, location: str) -> tuple[list[Source], bool]:
         """Return an input's files, and whether it is a folder or archive, from which some must be chosen."""
-        listed = _remote(location) if is_url(location) else _local(location)
+        listed = _remote(location) if is_url(location) else _local(location, self.outward_links)
         if not isinstance(listed, Source):
             return [source for file in listed for source in self._classified(file)], True
         if is_archive(location) and not listed.pipe:
@@ -53,6 +56,8 @@ class Lister:
             yield replace(file, format=formats.HIDDEN)
         elif _PACKAGING.search(file.name):
             yield replace(file, format=formats.PACKAGING)
+        elif file.format == formats.BROKEN_LINK:
+            yield file
         elif is_archive(file.name):
             yield from self._members(file, file.name + "/")
         elif formats.kind_by_name(file.name) == formats.OTHER:
@@ -86,7 +91,7 @@ class Lister:
         return replace(file, format=kind)
 
 
-def _local(location: str) -> Source | Iterator[Source]:
+def _local(location: str, outward_links: dict[str, str]) -> Source | Iterator[Source]:
     name = _as_valid_text(os.path.basename(display_name(location)))
     if location == STANDARD_INPUT:
         return Source(location, name, pipe=Pipe(location))
@@ -95,11 +100,11 @@ def _local(location: str) -> Source | Iterator[Source]:
     except OSError, ValueError:
         raise InputError(f"cannot read {location}: there is no such file or folder") from None
     if stat.S_ISDIR(status.st_mode):
-        return _walk(location, "", set())
+        return _walk(location, "", set(), os.path.realpath(location), outward_links)
     return Source(location, name, status.st_size, pipe=None if stat.S_ISREG(status.st_mode) else Pipe(location))
 
 
-def _walk(folder: str, prefix: str, visited: set[str]) -> Iterator[Source]:
+def _walk(folder: str, prefix: str, visited: set[str], root: str, outward_links: dict[str, str]) -> Iterator[Source]:
     visited.add(os.path.realpath(folder))  # links may form a loop
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -109,16 +114,18 @@ def _walk(folder: str, prefix: str, visited: set[str]) -> Iterator[Source]:
         name = prefix + _as_valid_text(entry.name)
         if entry.name.startswith(".wordcompany-build-"):
             continue
+        if entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
+            outward_links[entry.path] = name
         if os.path.isfile(entry):
             yield Source(entry.path, name, entry.stat().st_size)
-        elif not os.path.exists(entry):  # a link that leads nowhere
-            yield Source(entry.path, name)
+        elif not os.path.exists(entry):
+            yield Source(entry.path, name, format=formats.BROKEN_LINK)
         elif not entry.is_dir():
             continue
         elif _HIDDEN.search(name + "/") or _PACKAGING.search(name + "/"):
             yield Source(entry.path, name + "/")
         elif os.path.realpath(entry) not in visited:
-            yield from _walk(entry.path, name + "/", visited)
+            yield from _walk(entry.path, name + "/", visited, root, outward_links)
 
 
 def _remote(url: str) -> Source | Iterator[Source]:

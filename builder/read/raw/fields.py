@@ -6,6 +6,7 @@ from typing import Any
 type Record = Mapping[str, Any]
 type Values = tuple[str | None, ...]
 DEFAULT_FIELD = "text"
+NO_FIELD = "there is no field"
 _MISSING = object()
 
 
@@ -17,7 +18,7 @@ def named(names: Iterable[str], field: str) -> str | None:
 
 def no_field(field: str, names: Iterable[str]) -> str:
     listed_names = ", ".join(repr(name[:30]) for name in list(names)[:12])
-    return f"there is no field {field!r}, only {listed_names or 'an empty record'}; choose one with --text-field"
+    return f"{NO_FIELD} {field!r}, only {listed_names or 'an empty record'}; choose one with --text-field"
 
 
 def has_field(record: Any, field: str) -> bool:

@@ -73,6 +73,8 @@ def _values(source: Source, settings: CountSettings) -> Iterator[tuple[int, Any]
             except (RecursionError, ValueError) as error:
                 failure = getattr(error, "msg", "it nests too deeply or has too long a number")
                 break  # unless the next block completes it
+            if at - lines_counted_to > limits.MAX_UNBROKEN_BYTES:
+                raise fault(f"this record is past the limit of {limits.MAX_UNBROKEN_BYTES >> 20} MiB")
             yield line, value
         line += text.count("\n", lines_counted_to, at)
         if len(text) - at > limits.MAX_UNBROKEN_BYTES:

@@ -30,18 +30,23 @@ _HTML_END = re.compile(rb"</(?:p|div|li|td|h[1-6]|a|b|i|u|em|strong|span|font|co
 _HTML_BLOCK_END = re.compile(rb"</(?:p|div|li)>", re.IGNORECASE)
 
 
+def numbered_records(source: Source, settings: CountSettings, job: Job) -> Iterator[tuple[int, Record]]:
+    """Yield each record of a file, with the number of its line or, in Parquet, of its row."""
+    field = settings.text_field or DEFAULT_FIELD
+    if source.format == "parquet":
+        return _read_parquet(source, field, kept_fields(settings), job)
+    if source.format in ("csv", "tsv"):
+        return read_delimited(source, field, settings, job)
+    return read_json(source, field, settings)
+
+
 def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[Passage]:
     field, fields_to_keep = settings.text_field or DEFAULT_FIELD, kept_fields(settings)
-    if source.format == "parquet":
-        unit, records = "row", _read_parquet(source, field, fields_to_keep, job)
-    elif source.format in ("csv", "tsv"):
-        unit, records = "line", read_delimited(source, field, settings, job)
-    else:
-        unit, records = "line", read_json(source, field, settings)
+    unit = "row" if source.format == "parquet" else "line"
     texts: list[bytes] = []
     values: list[Values] = []
     first_record, size, joins_lines = 1, 0, settings.boundary != "line"
-    for place, record in records:
+    for place, record in numbered_records(source, settings, job):
         try:
             # JSON can spell a NUL, and half of a surrogate pair.
             text = text_of(record, field).encode(errors="replace").replace(b"\0", b" ")

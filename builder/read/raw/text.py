@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wordcompany.builder.read.blocks import BETWEEN_WORDS, Passage, read_blocks
+from wordcompany.builder.read.blocks import BETWEEN_WORDS, UNSPACED_RUN, Passage, read_blocks
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.raw.entities import unescaped
 from wordcompany.builder.read.raw.fields import Values, values_of
@@ -13,6 +13,7 @@ from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import SettingsError
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members.text import kept_fields
+from wordcompany.text.decoding import decode
 
 # These sizes are judgements, not tuned.
 _SHORT_BLOCK_BYTES = 10_000  # a shorter block keeps the wrapping width of the one before it
@@ -31,7 +32,7 @@ _LINE_PREFIX = re.compile(r"Section::::|BULLET::::(?:-|\d+\.)?")
 
 def read_plain(source: Source, settings: CountSettings, job: Job) -> Iterator[Passage]:
     width = None
-    for block in read_blocks(source, settings, (b"\n\n", b".\n", *BETWEEN_WORDS), "run of text without a space"):
+    for block in read_blocks(source, settings, (b"\n\n", b".\n", *BETWEEN_WORDS), UNSPACED_RUN):
         if block.first_line == 1 and not settings.spacy_model:
             _note_unspaced_script(block.text[:3_000].decode(errors="ignore"), job)
         text = _without_gutenberg_licence(block.text, job)
@@ -42,7 +43,7 @@ def read_plain(source: Source, settings: CountSettings, job: Job) -> Iterator[Pa
 
 
 def read_wiki(source: Source, settings: CountSettings, job: Job) -> Iterator[Passage]:
-    if source.head().removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+    if decode(source.head(), errors="ignore").lstrip().startswith("{"):
         articles = read_records(source, settings, job)
         yield from (passage._replace(text=_without_markup(passage.text.decode())) for passage in articles)
         return
