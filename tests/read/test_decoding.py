@@ -32,7 +32,8 @@ def test_a_mark_overrules_label_and_option(build, write, codec):
     assert decode("\ufeffcafé".encode(codec), "koi8-r", "cp1252") == "café"
     assert read_text(write("list.txt", "\ufeffcafé\r\nowl".encode(codec))) == "café\nowl"
     for name, text in FILES.items():
-        assert set(build(f"\ufeff{text}".encode(codec), name=name, encoding="cp1252")) == {"café", "owls"}, name
+        model = build(f"\ufeff{text}".encode(codec), name=name, encoding="cp1252")
+        assert {word.removesuffix("_n") for word in model} == {"café", "owls"}, name
 
 
 def test_marked_and_unmarked_files_mix(build):

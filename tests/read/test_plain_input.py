@@ -25,7 +25,7 @@ def test_compressed_files(build, pairs, tmp_path, suffix):
         build(path.read_bytes()[:-6], name=path.name)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_bytes_that_do_not_decode_are_named(build, pairs, encoding):
     with pytest.raises(InputError, match=r"corpus\.txt, line 1 .*--encoding"):
         build(TEXT.encode(encoding))
