@@ -1,45 +1,33 @@
-"""PDF, by PDFium. A PDF holds only lines, so paragraphs and running heads are told by where the lines stand."""
+"""PDF. It holds only lines, so paragraphs and running heads are told by where the lines stand."""
 
 import re
-import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from itertools import pairwise
 from statistics import median
-from typing import Any, NamedTuple
-
-import pypdfium2
 
 from wordcompany.builder.read.documents.document import Document
+from wordcompany.builder.read.documents.pdf_pages import Line, Page, read_pages
 from wordcompany.builder.read.raw.wrapping import LINE_BREAK, SENTENCE_END, mended
 
-_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
-_LINE = re.compile(rf"\S(?:[^\r\n{_HYPHEN}]*[^\s{_HYPHEN}])?{_HYPHEN}?")
-_PAGE_NUMBER = re.compile(r"\d+|\b[ivxlc]+\b")
+_PAGE_NUMBER = re.compile(r"\d+|\b(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})\b")
+_DIGITS = re.compile(r"\b\d{1,5}\b")
+_NOT_LETTERS = re.compile(r"[\W\d]+")
 _ITEM = re.compile(r"[•▪◦■●]")
+_STAMP = re.compile(r"Scanned (?:with|by) ")
 # The shares and ratios in this file are judgements, not tuned.
-_MARGIN = 0.15
-"""The share of a page's height, at its top and its foot, in which running heads stand."""
 _PARAGRAPH_GAP = 1.2
 """In times the usual step from line to line."""
-_pdfium = threading.Lock()  # it is not safe to call from two threads
-
-
-class _Line(NamedTuple):
-    text: str
-    left: float
-    right: float
-    bottom: float
-    height: float
-    in_margin: bool
+_MANY_PICTURES = 0.2
+"""The share of pages past which pictures are more than covers and plates."""
+_TITLE_HEIGHT = 1.15
+"""In times the height of the usual line."""
 
 
 def read_prose(document: Document) -> str:
-    with _pdfium, closing(pypdfium2.PdfDocument(document.data)) as file:
-        pages = [list(_lines(file, number)) for number in range(len(file))]
-    if 10 * sum(map(bool, pages)) < len(pages) or not pages:
-        raise document.fault("its pages hold no text, as in a scanned PDF; run OCR on it first")
+    printed = _without_stamps(read_pages(document.data))
+    _report_losses(printed, document)
+    pages = [page.lines for page in printed]
     steps = [
         (line.bottom - below.bottom) / line.height
         for page in pages
@@ -55,41 +43,82 @@ def read_prose(document: Document) -> str:
     return mended("".join([*pieces, *(line.text for line in lines[-1:])]), printed=True)
 
 
-def _lines(file: Any, number: int) -> Iterator[_Line]:
-    with closing(file[number]) as page, closing(page.get_textpage()) as characters:
-        _, foot, _, top = page.get_bbox()
-        text = characters.get_text_range(errors="replace")
-        if len(text) != (count := characters.count_chars()):  # each character must keep its place
-            codes = (pypdfium2.raw.FPDFText_GetUnicode(characters, place) for place in range(count))
-            text = "".join(_HYPHEN if code == 2 else chr(code) if code < 0x110000 else " " for code in codes)
-        for line in _LINE.finditer(text):
-            first, last = (characters.get_charbox(place, loose=True) for place in (line.start(), line.end() - 1))
-            left, right = sorted((first[0], last[2]))
-            _, bottom, _, upper = max(first, last, key=lambda box: box[3] - box[1])  # one may be a footnote's mark
-            in_margin = min(top - upper, bottom - foot) < _MARGIN * (top - foot)
-            words = line[0].replace(_HYPHEN, "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            yield _Line(words, left, right + 0.01, bottom, max(upper - bottom, 1), in_margin)
+def _without_stamps(pages: Sequence[Page]) -> list[Page]:
+    """Empty the pictured pages that hold only a scanner's stamp, which says what it is or stands on most of them."""
+
+    def wording(line: Line) -> str:
+        return _unnumbered(line) if line.in_margin else line.text
+
+    pictured = [page for page in pages if page.is_pictured and page.lines]
+    uses = Counter(words for page in pictured for words in set(map(wording, page.lines)))
+    stamps = {words for words, count in uses.items() if count > max(len(pictured) / 2, 1) or _STAMP.match(words)}
+    return [
+        page._replace(lines=[]) if page.is_pictured and stamps.issuperset(map(wording, page.lines)) else page
+        for page in pages
+    ]
 
 
-def _without_running_heads(pages: Sequence[list[_Line]], gap: float) -> Iterator[list[_Line]]:
+def _report_losses(pages: Sequence[Page], document: Document) -> None:
+    """Note the pages and characters that give no text, and refuse a file that gives none at all."""
+    pictures = sum(page.is_pictured and all(line.in_margin for line in page.lines) for page in pages)
+    empty = sum(not page.lines for page in pages)
+    unreadable = sum(page.unreadable for page in pages)
+    scanned = f"{pictures:,} of {len(pages):,} pages are pictures"
+    if empty == len(pages):
+        cause = "its characters are unreadable" if unreadable else scanned if pictures else "its pages hold no text"
+        raise document.fault(f"{cause}, as in a scanned PDF; run OCR on it first")
+    if pictures > _MANY_PICTURES * len(pages):
+        document.note("Partly scanned, so in need of OCR", scanned)
+    elif 2 * empty > len(pages):
+        document.note("Mostly without text", f"{empty:,} of {len(pages):,} pages")
+    if unreadable:
+        document.note("Words left out for unreadable characters", f"{unreadable:,} in all")
+
+
+def _unnumbered(line: Line) -> str:
+    return _PAGE_NUMBER.sub("0", line.text)
+
+
+def _letters(line: Line) -> str:
+    return _NOT_LETTERS.sub("", line.text).lower()
+
+
+def _without_running_heads(pages: Sequence[list[Line]], gap: float) -> Iterator[list[Line]]:
     """A running head stands apart at a page's edge, and recurs at that height but for its numbers."""
     outer = [list(_outermost(page, gap)) for page in pages]
-    keys = {line: (_PAGE_NUMBER.sub("0", line.text), round(line.bottom / 4)) for page in outer for line in page}
+    keys = {line: (_unnumbered(line), round(line.bottom / 4)) for page in outer for line in page}
     uses = Counter(key for page in outer for key in {keys[line] for line in page})
-    # A short chapter's head may not recur, but it stands where most pages have one that does.
     heights = Counter(height for (_, height), count in uses.items() if count > 1 for _ in range(count))
+    title_height = _TITLE_HEIGHT * median(line.height for page in pages for line in page)
+    titles = {_letters(line) for page in pages for line in page if line.height > title_height}
+    numberings = Counter(
+        first for place, page in enumerate(outer) for first in {n for line in page for n in _first_pages(line, place)}
+    )
 
-    def is_head(line: _Line) -> bool:
+    def is_head(line: Line, place: int) -> bool:
         words, height = keys[line]
-        recurs = uses[keys[line]] >= (2 if len(pages) < 3 else 3)
-        return words == "0" or recurs or 3 * heights[height] > max(len(pages), 9)
+        count = uses[words, height]
+        if words == "0":
+            return True
+        if line.height > title_height:  # a few slides may share a title
+            return count > max(0.8 * len(pages), 2)
+        if count >= (2 if len(pages) < 3 else 3):
+            return True
+        # A short chapter's head may not recur, but it stands where others do, and repeats a title or numbers its page.
+        is_numbered = any(3 * numberings[first] > len(pages) for first in _first_pages(line, place))
+        return 3 * heights[height] > max(len(pages), 9) and (is_numbered or _letters(line) in titles)
 
-    for page, margin_lines in zip(pages, outer, strict=True):
-        heads = set(filter(is_head, margin_lines))
+    for place, (page, margin_lines) in enumerate(zip(pages, outer, strict=True)):
+        heads = {line for line in margin_lines if is_head(line, place)}
         yield [line for line in page if line not in heads]
 
 
-def _outermost(page: list[_Line], gap: float) -> Iterator[_Line]:
+def _first_pages(line: Line, place: int) -> list[int]:
+    """Return the number that the first page would have, for each number in the line that may be its own page's."""
+    return [int(number) - place for number in _DIGITS.findall(line.text)]
+
+
+def _outermost(page: list[Line], gap: float) -> Iterator[Line]:
     """Return the lines in each margin that a gap parts from the body."""
     by_height = sorted(page, key=lambda line: line.bottom)
     for lines in (by_height, by_height[::-1]):
@@ -101,19 +130,19 @@ def _outermost(page: list[_Line], gap: float) -> Iterator[_Line]:
                 break
 
 
-def _is_cut(line: _Line, below: _Line) -> bool:
+def _is_cut(line: Line, below: Line) -> bool:
     """Say whether the words show that a sentence goes on."""
     return not SENTENCE_END.search(line.text[-5:]) and below.text[0].isalpha() and not below.text[0].isupper()
 
 
-def _runs_on(line: _Line, below: _Line, edge: float, gap: float) -> bool:
+def _runs_on(line: Line, below: Line, edge: float, gap: float) -> bool:
     step = (line.bottom - below.bottom) / max(line.height, below.height)
     next_word = (below.right - below.left) * (len(below.text.partition(" ")[0]) + 2) / len(below.text)
     room = edge - line.right - next_word
     if step > gap or _ITEM.match(below.text):
         return False
     if _is_cut(line, below):
-        return room < (edge - line.left) / 3
+        return line.text.endswith(("-", "\xad")) or room < (edge - line.left) / 3
     is_indented = step > 0 and below.left > line.left + line.height / 2
     starts_column = step < 0
     if SENTENCE_END.search(line.text[-5:]) and (is_indented or (starts_column and room > 0)):
