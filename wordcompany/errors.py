@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-Reason = Literal["never seen", "too rare", "stop word", "no contexts", "not a term"]
+Reason = Literal["never seen", "too rare", "rare or absent", "stop word", "no contexts", "not a term"]
 
 
 class Problem(BaseModel):

@@ -64,6 +64,8 @@ class CountSettings(Documented):
     """The code that picks the lemmatiser, stop list and patterns."""
     tokens: Literal["words", "whitespace"] = "words"
     """Split text into runs of letters and digits, or at white space only."""
+    keep_identifiers: bool = False
+    """Count URLs, e-mail addresses, keys and long numbers as words. The model may then give them away."""
     case: Literal["fold", "keep"] = "fold"
     """Lower-case words, or keep them as written."""
     lemmas: Literal["auto", "none"] = "auto"

@@ -10,13 +10,16 @@ import { listed, sentence, whole } from "./wording.js";
 export function whyMissing(reason, { words, settings } = chosenModel()) {
   const isCut = settings.max_words && words >= settings.max_words;
   if (reason === "stop word") {
-    return { why: "is a stop word, or of a kind that this model leaves out", remedy: ["To include it, build the model with ", code("--stopwords none"), "."] };
+    return { why: "is a stop word, or of a kind that this model leaves out", remedy: ["To include it, build the model with ", code("--stopwords none"), " or, for an address, a key or a long number, ", code("--keep-identifiers"), "."] };
   }
   if (reason === "no contexts") {
     return { why: "never stands near enough other words to be judged", remedy: "A model built from more text may know it." };
   }
   if (reason === "not a term") {
     return { why: "was not counted as a term of its own", remedy: ["To make it one, list it in a file, and build the model with ", code("--phrases FILE"), "."] };
+  }
+  if (reason === "rare or absent") {
+    return { why: "is not in this corpus, or is too rare for this model", remedy: "Check the spelling, or build a model from text that uses it more." };
   }
   if (reason === "too rare" && isCut) {
     const remedy = ["For rarer words, build a model from your own text: ", code("wordcompany build FOLDER -o my.npz"), "."];

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordcompany.builder.runtime.block_table import Table, cut_rows
+from wordcompany.builder.words.form_map import without_rare_strings
 from wordcompany.numeric.kernel import Array
 from wordcompany.storage.members import Member, TableMembers
 from wordcompany.storage.members.matrix import CONTEXT_FREQUENCIES
@@ -28,7 +29,7 @@ class Findings:
         cuts = cut_rows(np.diff(counts.indptr) + 100)
         tables = {stored: Table.of(file.stored_table(stored), cuts) for stored in file.tables()}
         kept = {member: file.member(member) for member in file.members() if member.kept}
-        return cls(file.metadata.corpus, Table.of(counts, cuts), tables, kept)
+        return cls(file.metadata.corpus, Table.of(counts, cuts), tables, kept | without_rare_strings(file))
 
     @property
     def is_term(self) -> Array:

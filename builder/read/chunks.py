@@ -14,13 +14,14 @@ from wordcompany.builder.read.passages import read_passages
 from wordcompany.builder.read.provenance import NO_RECORD, UNNUMBERED, Origin, TracedChunk, label
 from wordcompany.builder.read.refusals import unless_broken, with_other_encoding
 from wordcompany.builder.read.tagged import bnc, columns, word_tag
+from wordcompany.builder.read.tagged.identifiers import read_marking_identifiers
 from wordcompany.builder.read.tagged.spacy_annotation import annotate, short_texts
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.files import EncodingError
-from wordcompany.text.tokeniser import FILE, tokenise
+from wordcompany.text.tokeniser import FILE, Tokens, tokenise
 
 _ANNOTATED: dict[str, Callable[[Source, CountSettings], Iterable[Chunk]]] = {
     "conllu": columns.read_conllu,
@@ -46,12 +47,20 @@ def _annotated_chunks(sources: Sequence[Source], settings: CountSettings, job: J
     for source in within_reach(sources):
         file_chunks = unless_broken(source, partial(_ANNOTATED[source.format], source, settings), settings, job, call)
         ending: list[Chunk] = [partial(as_tokens, np.array([FILE]), [])]
-        for chunk in chain(file_chunks, ending):
+        for chunk in chain((_marking_identifiers(each, settings) for each in file_chunks), ending):
             yield TracedChunk(chunk, [Origin(source.name, UNNUMBERED, 0)]) if settings.examples else chunk
 
 
+def _marking_identifiers(chunk: Chunk, settings: CountSettings) -> Chunk:
+    return chunk if settings.keep_identifiers else partial(read_marking_identifiers, chunk)
+
+
+def _annotate(text: bytes, settings: CountSettings) -> Tokens:
+    return _marking_identifiers(partial(annotate, text, settings), settings)()
+
+
 def _raw_chunks(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Chunk]:
-    cut_into_chunks, read = (short_texts, annotate) if settings.spacy_model else (evened, tokenise)
+    cut_into_chunks, read = (short_texts, _annotate) if settings.spacy_model else (evened, tokenise)
     passages = read_passages(sources, settings, job)
     if not settings.examples:
         yield from (partial(read, text, settings) for text in cut_into_chunks(passage.text for passage in passages))

@@ -1,16 +1,28 @@
-"""The map from what a user may type to rows. It holds hashes only: a model does not give away its rare words."""
+"""The map from what a user may type to rows. It lacks the rare strings that are no dictionary words."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from wordcompany.builder.read.corpus import Corpus
+from wordcompany.builder.words.dictionary import load_entries
 from wordcompany.builder.words.lexicon import Lexicon, with_tags
 from wordcompany.builder.words.spelling import Spelling
+from wordcompany.builder.words.written_forms import storable_strings
 from wordcompany.numeric.kernel import Array
-from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD, TOO_RARE
+from wordcompany.storage.members import Member
+from wordcompany.storage.members.words import (
+    FORM_HASHES,
+    FORM_ROWS,
+    HIDES_RARE_STRINGS,
+    NEVER_SEEN,
+    SHORT_HASH,
+    STOP_WORD,
+    TOO_RARE,
+)
+from wordcompany.storage.model_file import ModelFile
 from wordcompany.storage.vocabulary import fingerprints
-from wordcompany.text.word_classes import VERBS, among
+from wordcompany.text.word_classes import PARTS_OF_SPEECH, VERBS, among
 
 # The next three numbers are judgements, not tuned.
 _CASE_TYPED = 10  # a form in lower case opens a name only if that is this many times commoner than the common word
@@ -27,7 +39,7 @@ class _Entries(NamedTuple):
     priority: float = 1
 
 
-def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Array, Array]:
+def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, min_count: int) -> tuple[Array, Array]:
     """Return the hash of each form, and its row or the reason why it has none.
 
     A form with several readings is listed once for each, and the one that it opens comes first.
@@ -35,10 +47,17 @@ def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Arr
     seen = spelling.is_word & ((corpus.frequencies > 0) | (corpus.readings is not None))
     lemmas = spelling.folded_lemmas
     is_name = lemmas != spelling.lemmas
-    entries = [_Entries(spelling.forms, seen), _Entries(spelling.written, seen & is_name)]
+    storable, is_counted = storable_strings(corpus, spelling, min_count)[spelling.written], lexicon.word_of_type >= 0
+    seen &= (storable > 0) | is_counted  # the lemma of a rare form may be common
+    has_form = seen & ((storable > 0) | (spelling.forms == lemmas))
+    has_capitals = seen & is_name & ((storable == spelling.written) | (spelling.written == spelling.lemmas))
+    entries = [_Entries(spelling.forms, has_form), _Entries(spelling.written, has_capitals)]
     if spelling.by_class:  # a lemma opens its own rows before those of which it is only a form
         entries += [_Entries(lemmas, seen, _FIRST), _Entries(spelling.lemmas, seen & is_name, _FIRST)]
-        entries += [_Entries(with_tags(spelling, strings), seen) for strings in (spelling.forms, lemmas)]
+        entries += [
+            _Entries(with_tags(spelling, spelling.forms), has_form),
+            _Entries(with_tags(spelling, lemmas), seen),
+        ]
     else:
         entries += [_Entries(lemmas, seen & (lemmas != spelling.forms), 1 / _FIRST)]
 
@@ -52,14 +71,28 @@ def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon) -> tuple[Arr
     row_of_string[forms[::-1]] = readings[::-1]
     # The dictionary's forms that the corpus lacks lead to their lemmas' rows.
     lemma_rows = row_of_string[spelling.lemma_of_form]
-    is_unseen = (row_of_string[: len(lemma_rows)] == NEVER_SEEN) & (lemma_rows >= 0)
-    row_of_string[: len(lemma_rows)][is_unseen] = lemma_rows[is_unseen]
+    listed = spelling.dictionary_strings
+    unseen = listed[(row_of_string[listed] == NEVER_SEEN) & (lemma_rows[listed] >= 0)]
+    row_of_string[unseen] = lemma_rows[unseen]
     known, later_readings = np.flatnonzero(row_of_string != NEVER_SEEN), np.flatnonzero(np.diff(forms, prepend=-1) == 0)
     # A name's form also leads to its common lemma, as a last reading: Mars may be meant as a form of mar.
     names = np.unique(spelling.forms[is_name])
     names = names[(lemma_rows[names] >= 0) & (row_of_string[names] >= 0)]
     hashes = fingerprints(spelling.strings.lines())[np.concatenate([known, forms[later_readings], names])]
     return hashes, np.concatenate([row_of_string[known], readings[later_readings], lemma_rows[names]]).astype(np.int32)
+
+
+def without_rare_strings(file: ModelFile) -> dict[Member, Array]:
+    """Return the form map of a stored model, less the hashes of rare strings that it may still hold."""
+    settings = file.metadata.settings
+    if settings.min_count == 1 or file.array(HIDES_RARE_STRINGS)[0]:
+        return {}
+    listed = load_entries(settings.language).strings.tobytes()
+    if file.metadata.corpus.tagged:
+        listed += b"".join(listed.replace(b"\n", f"_{tag}\n".encode()) for tag in PARTS_OF_SPEECH)
+    hashes, rows, short = file.array(FORM_HASHES), file.array(FORM_ROWS), np.uint64(SHORT_HASH)
+    kept = (rows != TOO_RARE) | np.isin(hashes & short, fingerprints(np.frombuffer(listed, np.uint8)) & short)
+    return {FORM_HASHES: hashes[kept], FORM_ROWS: rows[kept], HIDES_RARE_STRINGS: np.ones(1, np.bool_)}
 
 
 def _readings(

@@ -38,12 +38,18 @@ def row_members(
 
     words = by_row([lexicon.words[word] for word in targets.tolist()], [term.name for term in terms.values()])
     members = {stored.WORDS: pack_strings(words.tolist()), stored.FREQUENCIES: lexicon.row_frequencies}
-    members |= _form_members(map_forms(corpus, spelling, lexicon), terms, spelling.by_class, settings.case == "fold")
+    members[stored.HIDES_RARE_STRINGS] = np.array([settings.min_count > 1])
+    word_forms = map_forms(corpus, spelling, lexicon, settings.min_count)
+    members |= _form_members(word_forms, terms, spelling.by_class, settings.case == "fold")
     term_forms = {row: term.forms for row, term in terms.items()}
     members |= written_form_members(corpus, spelling, lexicon, term_forms, settings.min_count)
     members |= rowless_form_members(corpus, spelling, lexicon, settings.min_count)
     if settings.lemmas == "auto":
         members[stored.HEADWORD_HASHES] = load_entries(settings.language).headword_hashes
+        listed_forms = np.unique(spelling.forms[spelling.is_listed & (lexicon.by_type(lexicon.rows) >= 0)])
+        listed_forms = np.intersect1d(listed_forms, spelling.dictionary_strings)
+        hashes = fingerprints(pack_strings(spelling.strings.pick(listed_forms)))
+        members[stored.LISTED_FORM_HASHES] = np.unique(hashes.astype(np.uint32))
         listed_rows = lexicon.by_type(lexicon.rows)[spelling.is_listed & (spelling.forms == spelling.folded_lemmas)]
         members[stored.IS_LISTED] = np.isin(np.arange(size), listed_rows)
     if spelling.has_classes:

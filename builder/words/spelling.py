@@ -18,6 +18,7 @@ from wordcompany.errors import InputError, SettingsError
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
 from wordcompany.text.characters import normalise
+from wordcompany.text.identifiers import hold_identifiers
 from wordcompany.text.string_table import StringTable, line_spans, pack_strings, padded, pick_strings
 from wordcompany.text.tokeniser import FIRST_TOKEN, are_words
 from wordcompany.text.word_classes import LETTERS, WordClass, among
@@ -45,6 +46,8 @@ class Spelling:
     is_stop: Array
     is_listed: Array
     """Whether the dictionary has each type's form. Without lemmas, no dictionary is read."""
+    dictionary_strings: Array
+    """The numbers of all the strings that the dictionary has."""
     classes: Array
     """Each type's `WordClass`."""
     capitals: Array
@@ -66,6 +69,10 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
     is_word = are_words(strings.lines(), settings)[forms]
     if corpus.tagged:
         is_word &= ~among(types.classes, WordClass.PUNCT, WordClass.SYM)
+    if not settings.keep_identifiers:
+        is_identifier = hold_identifiers(corpus.types)
+        is_word &= ~is_identifier
+        types.classes[is_identifier & (types.classes > 0)] = WordClass.SYM
     types = types._replace(frequencies=types.frequencies * is_word)
     by_class = corpus.tagged or (settings.annotate == "builtin" and bool(types.classes.any()))
     _check_language(settings, job)
@@ -74,9 +81,9 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
     if settings.lemmas == "auto":
         dictionary = Dictionary.among(strings, settings.language)
         lemmas, lemma_of_form = _lemmatise(types, given_lemmas, listed, by_class, strings, dictionary, settings)
-        is_listed = dictionary.has(types.folded)
+        in_dictionary = dictionary.has(np.arange(len(dictionary.common)))
     else:
-        lemmas, lemma_of_form, is_listed = forms, np.arange(strings.size), np.zeros_like(is_word)
+        lemmas, lemma_of_form, in_dictionary = forms, np.arange(strings.size), np.zeros(strings.size, np.bool_)
     on_list = _marked(listed, strings.size)
     is_stop = on_list[lemmas]
     if settings.case == "keep":  # "The" and a heading's "THE" are stop words, and "US" is not
@@ -94,7 +101,8 @@ def spell(corpus: Corpus, settings: CountSettings, job: Job) -> Spelling:
         row_names=lemmas,
         is_word=is_word,
         is_stop=is_stop & is_word,
-        is_listed=is_listed,
+        is_listed=in_dictionary[types.folded],
+        dictionary_strings=np.flatnonzero(in_dictionary),
         classes=types.classes,
         capitals=types.capitals,
         lemma_of_form=lemma_of_form,

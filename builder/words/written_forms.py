@@ -23,10 +23,10 @@ def storable_strings(corpus: Corpus, spelling: Spelling, min_count: int) -> Arra
     has_known_form = spelling.is_listed | (np.bincount(forms, corpus.frequencies, size)[forms] >= min_count)
     storable = np.zeros(size, np.int32)
     storable[written] = np.where(has_known_form | ~spelling.is_word, written, 0)
-    doubted = np.flatnonzero(has_known_form & ~is_common & (written != forms))
-    is_odd = [not (text[1:].islower() or text.isupper()) for text in spelling.strings.pick(written[doubted])]
+    doubted = np.flatnonzero(has_known_form & ~is_common)
+    is_odd = [text[1:] != text[1:].lower() and not text.isupper() for text in spelling.strings.pick(written[doubted])]
     odd = doubted[np.array(is_odd, np.bool_)]
-    storable[written[odd]] = forms[odd]
+    storable[written[odd]] = np.where(forms[odd] == written[odd], 0, forms[odd])
     return storable
 
 

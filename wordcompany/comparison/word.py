@@ -15,11 +15,12 @@ from wordcompany.queries.base import Neighbour
 from wordcompany.queries.content import Content
 from wordcompany.queries.vectors import WeightedContext, telling_contexts
 from wordcompany.relations.keyness import log_ratio, signed_log_likelihood
-from wordcompany.storage.members.words import STOP_WORD
+from wordcompany.storage.members.words import NEVER_SEEN, STOP_WORD
 
 _LACKS: dict[Reason, str] = {
     "never seen": "{word!r} is never used in {model}.",
     "too rare": "{word!r} is too rare in {model} to have neighbours there.",
+    "rare or absent": "{word!r} is rare or absent in {model}.",
     "stop word": "{word!r} is of a kind that {model} does not count.",
     "no contexts": "{word!r} has no contexts in {model}.",
     "not a term": "{word!r} was not counted as a term in {model}.",
@@ -151,7 +152,9 @@ def _why_rowless(word: str, fate: int, uses: Uses) -> Reason:
         return "never seen"
     if fate == STOP_WORD and " " not in word:
         return "stop word"
-    return "not a term" if uses.most is None else "too rare"
+    if uses.most is None:
+        return "not a term"
+    return "rare or absent" if fate == NEVER_SEEN and not uses.least else "too rare"
 
 
 def _keyness(match: Match, models: Sequence[Model]) -> tuple[float | None, float | None]:

@@ -6,7 +6,7 @@ corpora, whichever row it went to.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import batched
+from itertools import batched, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +43,9 @@ class _Hashed(NamedTuple):
 
     rowless_counts: dict[str, int]
     fates: dict[str, int]
-    """The row that each form opens, or the reason why it has none. A form that was never seen is absent."""
+    """The row that each form opens, or the reason why it has none. A form that the model does not know is absent."""
+    listed: set[str]
+    """The forms that the dictionary is known to have, so that even one use of them would have been counted."""
 
 
 class _Side:
@@ -78,7 +80,7 @@ class _Side:
         readings = (self.uses_by_row[form + tag] for form in forms[1:])
         return forms[:1] + [f for f, uses in zip(forms[1:], readings, strict=True) if uses[row] == max(uses.values())]
 
-    def look_up(self, keys: list[str], hashes: Array) -> _Hashed:
+    def look_up(self, keys: list[str], hashes: Array, listed: set[str]) -> _Hashed:
         def values(sorted_hashes: Array, stored_values: Array) -> dict[str, int]:
             places = _places(sorted_hashes, hashes)
             found = np.flatnonzero(places != _NO_ENTRY)
@@ -88,6 +90,7 @@ class _Side:
         return _Hashed(
             values(rowless, self._file.array(stored.ROWLESS_COUNTS, rowless.shape)),
             values(mapped, self._file.array(stored.FORM_ROWS, mapped.shape)),
+            listed if self.vocabulary.has_dictionary else set(),
         )
 
     def count(self, key: str, hashed: _Hashed) -> int:
@@ -117,13 +120,14 @@ class _Side:
             return 0
         fate, most = hashed.fates.get(lower + tag), self._settings.min_count - 1
         if fate is None:
-            return 0
+            return 0 if lower in hashed.listed or self.vocabulary.would_know(lower) else most
         return most if fate < 0 else min(most, int(self._unlisted_uses[fate]))
 
     def _lacks_a_word(self, phrase: str) -> bool:
         if self._settings.names == "whole":  # a word may lie inside a name
             return False
-        return any(word.isalnum() and self.vocabulary.find(word) == stored.NEVER_SEEN for word in phrase.split())
+        words = (word for word in phrase.split() if word.isalnum() and self.vocabulary.would_know(word))
+        return any(self.vocabulary.find(word) == stored.NEVER_SEEN for word in words)
 
     def _rows_within(self, keys: Iterable[str]) -> tuple[int, ...]:
         held: Counter[int] = Counter()
@@ -135,6 +139,7 @@ class _Side:
 
 class FormMatcher:
     def __init__(self, files: tuple[ModelFile, ModelFile], vocabularies: tuple[Vocabulary, Vocabulary]) -> None:
+        self._listed_hashes = np.union1d(*(file.array(stored.LISTED_FORM_HASHES) for file in files))
         self._keeps_case = files[0].metadata.settings.case == "keep"
         # A build without word classes forgets capitals, and then the other model's must not count either.
         must_fold = not self._keeps_case and not all(vocabulary.classes.any() for vocabulary in vocabularies)
@@ -151,9 +156,15 @@ class FormMatcher:
             spelled = [self._spellings(word) for word in batch]
             keys = [form + each.tag for each in spelled for cases in each.cases.values() for form in cases]
             hashes = fingerprints(pack_strings(keys))
-            hashed = [side.look_up(keys, hashes) for side in self._sides]
+            listed = self._listed([lower for each in spelled for lower in each.cases])
+            hashed = [side.look_up(keys, hashes, listed) for side in self._sides]
             matches += [self._term(each) if each.is_term else self._word(each, hashed) for each in spelled]
         return matches
+
+    def _listed(self, forms: list[str]) -> set[str]:
+        """Return those of some forms that either model knows to be in the dictionary."""
+        places = _places(self._listed_hashes, fingerprints(pack_strings(forms)).astype(np.uint32))
+        return set(compress(forms, places != _NO_ENTRY))
 
     def _spellings(self, word: str) -> _Spellings:
         rows = [(side, row) for side in self._sides if (row := side.vocabulary.rows.get(word)) is not None]

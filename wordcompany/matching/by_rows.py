@@ -68,6 +68,8 @@ def _fates(file: ModelFile, wanted: Array) -> Array:
     """Return the row that each hashed form opens in a model, or the reason why it has none."""
     hashes = file.array(stored.FORM_HASHES)
     rows, fates = file.array(stored.FORM_ROWS, hashes.shape), np.full(len(wanted), stored.NEVER_SEEN)
+    if file.array(stored.HIDES_RARE_STRINGS)[0]:  # then only a dictionary word is surely absent
+        fates[~np.isin(wanted.astype(np.uint32), file.array(stored.HEADWORD_HASHES))] = stored.TOO_RARE
     for keys in (wanted & np.uint64(stored.SHORT_HASH), wanted):
         starts = hashes.searchsorted(keys)
         is_found = starts < hashes.searchsorted(keys, "right")

@@ -19,6 +19,7 @@ from wordcompany.storage.suggestions import Suggestions
 from wordcompany.storage.word_list import RowsByWord
 from wordcompany.storage.written_forms import WrittenForms
 from wordcompany.text.characters import normalise
+from wordcompany.text.identifiers import holds_identifier
 from wordcompany.text.pasted import without_marks
 from wordcompany.text.word_classes import NOUN_LABEL, PARTS_OF_SPEECH, VERB_LABEL, WordClass
 
@@ -130,19 +131,42 @@ class Vocabulary:
         suggestions = self.suggestions(word) if suggest and fate != STOP_WORD else []
         if fate != NEVER_SEEN:
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, _REASONS[fate][0], suggestions)
+        if self.leaves_out(word):
+            why = "looks like an address, a key or a long number, which count only with --keep-identifiers"
+            return UnknownWordError(f"{word!r} {why}", word, "stop word")
         bare = self.without_tag(self.normalise(word))
         if bare != self.normalise(word) and (row := self.find(bare)) >= 0:
             readings = [self.names[row], *self.other_readings(row)]
+            if not self.would_know(bare):
+                why = "is rare or absent as that part of speech"
+                return UnknownWordError(f"{word!r} {why}", word, "rare or absent", readings)
             return UnknownWordError(f"{word!r} was never seen as that part of speech", word, "never seen", readings)
         pieces = _RUN_OF_LETTERS.findall(bare)
         is_one_token = re.fullmatch(r"[^\W_]+(?:[-_][^\W_]+)*", bare) or (pieces == [bare] and bare[0].isalnum())
-        rows = [self.find(piece) for piece in pieces if len(piece) > 1]
-        if is_one_token or NEVER_SEEN in rows:
+        fates = {piece: self.find(piece) for piece in pieces if len(piece) > 1}
+        rows, lacking = fates.values(), [piece for piece in fates if fates[piece] == NEVER_SEEN]
+        if any(map(self.would_know, [bare] if is_one_token else lacking)):
             return UnknownWordError(f"{word!r} {_REASONS[fate][1]}", word, "never seen", suggestions)
+        if is_one_token or lacking:
+            why = "is not in the corpus, or is too rare to be in the model"
+            return UnknownWordError(f"{word!r} {why}", word, "rare or absent", suggestions)
         known = [self.names[row] for row in dict.fromkeys(rows) if row >= 0 and self.totals[row]]
         offered = list(dict.fromkeys(suggestions + known))
         why = "its words were counted one by one" if len(pieces) > 1 else "punctuation is not counted"
         return UnknownWordError(f"{word!r} is not a term of this model: {why}", word, "not a term", offered)
+
+    def would_know(self, form: str) -> bool:
+        """Say whether the model would know of a form that the corpus had only once."""
+        return not self.hides_rare_strings or self.is_headword(form)
+
+    @cached_property
+    def hides_rare_strings(self) -> bool:
+        return bool(self._file.array(stored.HIDES_RARE_STRINGS)[0])
+
+    def leaves_out(self, text: str) -> bool:
+        """Say whether some text holds an identifier, and this model counted none."""
+        is_plain = text.replace(" ", "").isalpha()  # this spares most lookups the loading of a kernel
+        return not (self._file.metadata.settings.keep_identifiers or is_plain) and holds_identifier(text)
 
     def as_noun(self, word: str, row: int) -> int:
         """Return the row of the noun, if a word that may be the noun opened a verb that is only spelled like it."""

@@ -20,6 +20,7 @@ from wordcompany.text.characters import (
     WIDE_STOP,
     character_roles,
 )
+from wordcompany.text.identifiers import find_identifiers, join_identifiers
 from wordcompany.text.string_table import StringTable, line_spans, pack_strings, padded
 
 # The first ids are boundaries, widest first, so each one also ends what the later ones end.
@@ -72,7 +73,7 @@ class Tokens(NamedTuple):
 
 
 def tokenise(text: bytes | memoryview, settings: CountSettings, *, splits_at_marks: bool = False) -> Tokens:
-    """Split valid UTF-8. A NUL byte marks the end of a file or record.
+    """Split valid UTF-8. A NUL byte marks the end of a file or record. An identifier that will not count is one token.
 
     With `splits_at_marks`, U.S. and 3.5 are cut up and l'eau stays whole, as in the rows of some stored models.
     """
@@ -80,9 +81,12 @@ def tokenise(text: bytes | memoryview, settings: CountSettings, *, splits_at_mar
     spans = np.empty((2 * len(text) + 1, 2), np.uint32)
     conventions = _conventions(settings.language, splits_at_marks)
     found = _find_tokens(data, len(text), settings.tokens == "whitespace", spans, *conventions)
+    spans = spans[:found]
+    if not settings.keep_identifiers and len(identifiers := find_identifiers(data)):
+        spans = spans[: _close_up(spans, join_identifiers(spans, identifiers))]
     table = StringTable(reserved=FIRST_TOKEN)
     table.add_strings([*_ABBREVIATIONS, "."])
-    return Tokens(_without_false_stops(table.add(data, spans[:found])), table.lines())
+    return Tokens(_without_false_stops(table.add(data, spans)), table.lines())
 
 
 def are_words(types: Array, settings: CountSettings) -> Array:
@@ -108,6 +112,16 @@ def _without_false_stops(ids: Array) -> Array:
     ends = np.flatnonzero(ids[2:] == SENTENCE)
     false = (ids[ends + 1] == _FULL_STOP) & (ids[ends] >= FIRST_TOKEN) & (ids[ends] < _FULL_STOP)
     return np.delete(ids, ends[false] + 2)
+
+
+@kernel
+def _close_up(spans: Array, remains: Array) -> int:
+    """Move the spans that remain to the front, and return their number. A mask is many times slower."""
+    found = 0
+    for place in range(len(spans)):
+        spans[found, 0], spans[found, 1] = spans[place, 0], spans[place, 1]
+        found += remains[place]
+    return found
 
 
 @kernel

@@ -59,13 +59,14 @@ def annotate(text: bytes, settings: CountSettings) -> Tokens:
     # Where windows run over line breaks, sentences do too.
     breaks = r"\n\s*\n" if settings.boundary in ("paragraph", "file") else r"\n\s*"
     pieces = re.split(rf"((?:\0|{breaks})[\s\0]*)", text.decode())
-    token_list, heads, relations = TokenList(), [], []
+    token_list, heads, relations, unspaced = TokenList(), [], [], []
     tagged = False
 
     def end(boundary: int) -> None:
         token_list.ids.append(boundary)
         heads.append(0)
         relations.append(0)
+        unspaced.append(False)
 
     with threadpool_limits(1):
         documents = pipeline.pipe((" ".join(piece.split()) for piece in pieces[::2]), batch_size=64)
@@ -79,14 +80,15 @@ def annotate(text: bytes, settings: CountSettings) -> Tokens:
                 token_list.add(token.text, token.lemma_, tag)
                 heads.append(head - token.i)
                 relations.append(relation_of(label))
+                unspaced.append(not token.whitespace_)
             for _ in range(gap.count("\0")):
                 end(FILE)
             if gap and "\0" not in gap:
                 end(PARAGRAPH if gap.count("\n") > 1 else LINE)
     if not tagged:  # a pipeline such as blank:zh only finds the words
-        return token_list.untagged()
-    return (
-        token_list.tokens(np.array(heads, np.int32), np.array(relations, np.uint8))
-        if any(heads)
-        else token_list.tokens()
-    )
+        tokens = token_list.untagged()
+    elif any(heads):
+        tokens = token_list.tokens(np.array(heads, np.int32), np.array(relations, np.uint8))
+    else:
+        tokens = token_list.tokens()
+    return tokens._replace(unspaced=np.array(unspaced, np.bool_))

@@ -53,7 +53,7 @@ def read_word_tag(source: Source, settings: CountSettings) -> Iterator[Chunk]:
 
 def _tokens(block: Block) -> Tokens:
     text = _MARKUP.sub(b" ", block.text) if b"<" in block.text else block.text
-    ids, types, *_ = tokenise(text, CountSettings(tokens="whitespace"))
+    ids, types, *_ = tokenise(text, CountSettings(tokens="whitespace", keep_identifiers=True))
     spellings = unpack_strings(types)
     tagged = []
     notation = _Notation.of(text[:_SAMPLE_BYTES].decode(errors="ignore"))

@@ -39,7 +39,7 @@ def as_tokenised(sentences: Sequence[Sentence], language: str) -> Lesson:
     words = [word for sentence in sentences for word in (*_spelled_out(sentence), Word("", WordClass.NONE, "\n"))]
     text = "".join(word.written for word in words)
     word_at = np.repeat(np.arange(len(words)), [len(word.written) for word in words]).tolist()
-    tokens = tokenise(text.encode(), CountSettings(language=language))
+    tokens = tokenise(text.encode(), CountSettings(language=language, keep_identifiers=True))
     spellings = unpack_strings(tokens.types)
     classes, end = [], 0
     for number in tokens.ids.tolist():

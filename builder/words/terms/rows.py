@@ -93,6 +93,7 @@ def add_terms(
     corpus = replace(corpus, parts=list(job.map(with_uses, range(len(uses)))))
     by_row = {row: terms[number] for row, number in zip(term_rows.tolist(), order, strict=True)}
     row_of = dict(zip(phrases, row_of_phrase.tolist(), strict=True))
+    definitions = [each for each in definitions if storable[spelling.written[list(each.long_form)]].all()]
     return corpus, lexicon, Terms(by_row, _abbreviations(definitions, row_of, stems, spelling, lexicon))
 
 

@@ -19,6 +19,8 @@ FORM_ROWS = Member("form_rows", np.int32, least=STOP_WORD, below=ROWS)
 # A file may lack the rest. Then storage/upgrade/defaults.py supplies them.
 SPLITS_AT_MARKS = Member("splits_at_marks", np.bool_, (1,))
 """Whether the rows were made by a tokeniser that cut up U.S. and 3.5, and left l'eau whole."""
+HIDES_RARE_STRINGS = Member("hides_rare_strings", np.bool_, (1,))
+"""Whether a rare string that is no dictionary word is missing from FORM_HASHES, just as an absent one is."""
 CLASSES = Member("classes", np.uint8, (ROWS,), 0, len(WordClass))
 SPELLINGS = strings("spellings")
 WRITTEN_FORMS = strings("written.forms")
@@ -31,6 +33,8 @@ WRITTEN_STARTS = Member("written.starts", np.int64)
 ROWLESS_HASHES = Member("rowless.hashes", np.uint64)
 ROWLESS_COUNTS = Member("rowless.counts", (np.uint32, np.uint64))
 HEADWORD_HASHES = Member("headword_hashes", np.uint32)
+LISTED_FORM_HASHES = Member("listed_form_hashes", np.uint32)
+"""The sorted, short hashes of the rows' forms that the dictionary has."""
 IS_LISTED = Member("is_listed", np.bool_, (ROWS,))
 """Whether the dictionary has each row's word, if only as a form of another, as it has goods."""
 IS_TERM = Member("is_term", np.bool_, (ROWS,))

@@ -21,6 +21,8 @@ type Conversion = Callable[[ModelFile], dict[Member, Array]]
 
 def upgrade_metadata(stored: dict[str, Any]) -> dict[str, Any]:
     """Return the metadata with the settings that its release did not have."""
+    if stored["format_version"] in (1, 2):
+        stored = stored | {"settings": stored["settings"] | {"keep_identifiers": True}}
     if stored["format_version"] == 1:
         return stored | {"settings": stored["settings"] | {"tagger": "none"}}
     return stored
