@@ -88,7 +88,7 @@ def test_an_uncounted_word_gets_the_least_keyness_that_it_may_have(build):
     few = NEW + lines(cart_tail=2, yak_tail=2)
     models = ModelSet({"old": build(OLD + lines(yak_tail=5), min_count=5), "new": build(few * 2, min_count=5)})
     answer = models.compare("cart")
-    assert (answer.usages[1].missing, answer.usages[1].frequency) == ("too rare", None)
+    assert (answer.usages[1].missing, answer.usages[1].frequency) == ("rare or absent", None)
     assert answer.keyness == pytest.approx(log_likelihood((30, 4), (len(OLD.split()) + 10, 2 * len(few.split()))))
     models = ModelSet({"old": build(OLD * 9 + lines(yak_tail=5), min_count=5), "new": build(few, min_count=5)})
     assert models.compare("yak").keyness is None

@@ -70,7 +70,7 @@ def test_examples_keep_the_text_as_written(build):
 
 @pytest.mark.parametrize("options", [{}, {"annotate": "builtin"}, {"case": "keep"}, {"lemmas": "none"}])
 def test_a_rare_string_cannot_be_told_from_an_absent_one(tmp_path, options):
-    text = "The zorb met the team (ZQ).\n" * 6 + "Two zorbs met the Zib Quuxley (ZQ) with hunter2 and passWord.\n"
+    text = "The zarblat met the team (ZQ).\n" * 6 + "Two zarblats met the Zib Quuxley (ZQ) with hunter2 and passWord.\n"
     (tmp_path / "text.txt").write_text(text)
     build_model(tmp_path / "text.txt", tmp_path / "model.npz", **options)
     model = Model.load(tmp_path / "model.npz")
@@ -79,5 +79,21 @@ def test_a_rare_string_cannot_be_told_from_an_absent_one(tmp_path, options):
         with pytest.raises(UnknownWordError) as caught:
             model.most_similar(string)
         assert caught.value.reason == "rare or absent"
-    assert not gives_away(tmp_path / "model.npz", "zorbs")
+    assert not gives_away(tmp_path / "model.npz", "zarblats")
     assert fingerprint("passWord").tobytes() not in (tmp_path / "model.npz").read_bytes()
+
+
+def test_a_rebuild_sheds_the_rare_strings_of_an_older_model(tmp_path):
+    (tmp_path / "text.txt").write_text("The admin met the team.\n" * 6 + "A yak came.\n")
+    build_model(tmp_path / "text.txt", tmp_path / "new.npz")
+    with np.load(tmp_path / "new.npz") as stored:
+        arrays = {name: stored[name] for name in stored if name != "hides_rare_strings"}
+    place = arrays["form_hashes"].searchsorted(fingerprint("hunter2"))
+    arrays["form_hashes"] = np.insert(arrays["form_hashes"], place, fingerprint("hunter2"))
+    arrays["form_rows"] = np.insert(arrays["form_rows"], place, -1)
+    np.savez(tmp_path / "old.npz", **arrays)
+    build_model(tmp_path / "old.npz", tmp_path / "rebuilt.npz")
+    assert gives_away(tmp_path / "old.npz", "hunter2")
+    assert not gives_away(tmp_path / "rebuilt.npz", "hunter2")
+    with pytest.raises(UnknownWordError, match="in the corpus, but too rare"):
+        Model.load(tmp_path / "rebuilt.npz").most_similar("yak")

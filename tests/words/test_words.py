@@ -57,7 +57,8 @@ def test_queries_are_normalised_as_the_corpus_was(build, typed, word):
 
 
 @pytest.mark.parametrize(
-    ("word", "reason"), [("catt", "never seen"), ("yak", "too rare"), ("the", "stop word"), ("alone", "no contexts")]
+    ("word", "reason"),
+    [("catt", "rare or absent"), ("yak", "rare or absent"), ("the", "stop word"), ("alone", "no contexts")],
 )
 def test_a_word_without_a_row_has_a_reason(build, word, reason):
     model = build("the cat dog\nthe cat dog yak\nalone\nalone", min_count=2, stopwords="auto", targets="content")

@@ -8,7 +8,8 @@ from itertools import chain
 
 import numpy as np
 
-from wordcompany.numeric.kernel import Array, kernel
+from wordcompany.numeric.instructions import load_eight_bytes
+from wordcompany.numeric.kernel import Array, Integer, kernel
 from wordcompany.numeric.spans import expand_spans
 from wordcompany.text.string_table import padded
 
@@ -18,7 +19,8 @@ _LONG_PIECE = 16  # one digit makes a key of so long a piece
 _PIECE_DIGITS, _PIECE_SWITCHES = 5, 3  # a shorter piece needs either of these
 _LONG_KEY, _KEY_SWITCHES = 16, 5  # for a key of several short pieces
 
-_NEWLINE, _SPACE, _DOT, _SLASH, _AT, _W = b"\n ./@w"
+_NEWLINE, _SPACE, _DOT, _SLASH, _ZERO, _NINE, _AT, _CAPITAL_W, _W = b"\n ./09@Ww"
+_EACH_BYTE = 0x0101010101010101
 _LETTER = rb"\w\x80-\xbf\xc3-\xdf"  # with the letters of two bytes, and without typographic marks
 _OUTSIDE_URL = rb'\x00-\x20<>"`\xc2\xe2-\xff'
 _ADDRESS = re.compile(
@@ -52,7 +54,7 @@ _INNER_CAPITAL = re.compile(rb"[a-z][A-Z]")
 def find_identifiers(data: Array) -> Array:
     """Return the start and end of each identifier in `padded` UTF-8, in order of start. They may overlap."""
     # Patterns are slow, so they read only the few stretches that hold a telling character.
-    starts, ends = _suspects(data, np.flatnonzero(data - np.uint8(_DOT) <= _AT - _DOT)).T
+    starts, ends = _suspects(data).T
     places = expand_spans(starts, ends - starts + 1)
     lines = data[places]
     lines[np.cumsum(ends - starts + 1) - 1] = _NEWLINE
@@ -113,26 +115,40 @@ def _is_key(joined: bytes) -> bool:
 
 
 @kernel
-def _suspects(data: Array, marks: Array) -> Array:
-    """Return the start and end of each stretch between spaces that may hold an identifier.
+def _bytes_within(data: Array, at: Integer, least: int, most: int) -> np.uint64:
+    """Test eight bytes at once, and set the top bit of each that is in a range of ASCII."""
+    eight, each = np.uint64(load_eight_bytes(data, at)), np.uint64(_EACH_BYTE)
+    low = eight & each * np.uint64(127)
+    is_within = (low + each * np.uint64(128 - least)) & ~(low + each * np.uint64(127 - most))
+    return np.uint64(is_within & ~eight & each * np.uint64(128))
 
-    `marks` has the places of the characters from the dot to the at sign. A space between digits ends no stretch.
+
+@kernel
+def _suspects(data: Array) -> Array:
+    """Return the start and end of each long stretch between spaces that has a digit, a slash or the end of "www.",
+    and of each that has an at sign. A space between digits ends no stretch.
     """
-    stretches = np.empty((len(marks), 2), np.int64)
-    found = end = 0
-    for mark in marks:
-        byte = data[mark]
-        is_telling = _SLASH <= byte <= 57 or byte == _AT or (byte == _DOT and data[mark - 1] | 32 == _W)
-        if mark < end or not is_telling:
+    stretches = np.empty((len(data) // 2, 2), np.int64)
+    found = at = 0
+    while at < len(data) - 8:
+        ends_www = _bytes_within(data, at + 1, _DOT, _DOT) & (
+            _bytes_within(data, at, _W, _W) | _bytes_within(data, at, _CAPITAL_W, _CAPITAL_W)
+        )
+        telling = ends_www | _bytes_within(data, at, _SLASH, _NINE) | _bytes_within(data, at, _AT, _AT)
+        if not telling:
+            at += 8
             continue
-        start = end = mark
+        while not telling & np.uint64(128):
+            telling, at = telling >> np.uint64(8), at + 1
+        start, has_at = at, False
         while start and data[start - 1] > _SPACE:
             start -= 1
-        has_at = False
-        while data[end] > _SPACE or (data[end] == _SPACE and 48 <= data[end - 1] <= 57 and 48 <= data[end + 1] <= 57):
-            has_at |= data[end] == _AT
-            end += 1
-        if has_at or end - start >= _SHORTEST:
-            stretches[found, 0], stretches[found, 1] = start, end
+        while data[at] > _SPACE or (
+            data[at] == _SPACE and _ZERO <= data[at - 1] <= _NINE and _ZERO <= data[at + 1] <= _NINE
+        ):
+            has_at |= data[at] == _AT
+            at += 1
+        if has_at or at - start >= _SHORTEST:
+            stretches[found, 0], stretches[found, 1] = start, at
             found += 1
     return stretches[:found]
