@@ -1,5 +1,6 @@
 """Cuts a file into blocks that end where its format allows, so that each can be read on its own."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ BLOCK_BYTES = 4 << 20  # the text of one task; a judgement, not tuned
 BETWEEN_WORDS = (b"\n", b". ", "。".encode(), b" ", b"\t")
 ENCODING_REMEDY = "name the file's encoding with --encoding, such as cp1252 or utf-16-le"
 UNSPACED_RUN = "run of text without a space"
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*[mK]")
 
 
 class Passage(NamedTuple):
@@ -58,7 +60,7 @@ def read_blocks(
     size, first_line = 0, 1
     for line, piece in _pieces(source, settings):
         if size >= BLOCK_BYTES and (cut := last_end(piece, ends)):
-            block = Block(b"".join([*pieces, piece[:cut]]), source.location, first_line)
+            block = Block(uncoloured(b"".join([*pieces, piece[:cut]])), source.location, first_line)
             first_line = line + piece.count(b"\n", 0, cut)
             pieces, size, piece = [], 0, piece[cut:]
             yield block.within_limit(ends, unit)
@@ -66,7 +68,12 @@ def read_blocks(
         size += len(piece)
         if size > BLOCK_BYTES + 2 * limits.MAX_UNBROKEN_BYTES:
             raise Block(b"", source.location, line).past_limit(0, unit)
-    yield Block(b"".join(pieces), source.location, first_line).within_limit(ends, unit)
+    yield Block(uncoloured(b"".join(pieces)), source.location, first_line).within_limit(ends, unit)
+
+
+def uncoloured(text: bytes) -> bytes:
+    """Take out a terminal's colour codes, whose ends would stick to the words after them."""
+    return _COLOUR_CODE.sub(b"", text) if b"\x1b" in text else text
 
 
 def _pieces(source: Source, settings: CountSettings) -> Iterator[tuple[int, bytes]]:

@@ -30,11 +30,21 @@ def read_passages(sources: Sequence[Source], settings: CountSettings, job: Job) 
     """Yield all the raw text of the sources: first that of the files that are streamed, then that of the documents."""
     for source, passages in groupby(_passages(sources, settings, job), key=lambda passage: passage.source):
         has_words = False
-        for passage in passages:
+        for passage in _without_repeated_lines(passages) if source.repeated_lines else passages:
             has_words = has_words or bool(_WORD.search(passage.text.decode(errors="ignore")))
             yield passage
-        if not has_words:
+        if not has_words and not source.repeated_lines:
             job.note_file("Gave no text", source.name)
+
+
+def _without_repeated_lines(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """Empty the lines of one file that another file has too, keeping the NUL that ends it."""
+    first_line = 0
+    for passage in passages:
+        lines, repeated = passage.text.split(b"\n"), passage.source.repeated_lines
+        kept = (b"\0" * line.count(0) if number in repeated else line for number, line in enumerate(lines, first_line))
+        yield passage._replace(text=b"\n".join(kept))
+        first_line += len(lines) - 1
 
 
 def _passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Passage]:

@@ -10,7 +10,7 @@ from wordcompany.builder.read.inputs import formats
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.inputs.listing import Lister
 from wordcompany.builder.read.inputs.side_files import find_side_files
-from wordcompany.builder.read.inputs.twins import find_twins
+from wordcompany.builder.read.inputs.twins import without_repeats
 from wordcompany.builder.read.refusals import note_skipped
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError, SettingsError
@@ -92,10 +92,10 @@ def _choose(folder: str, files: Sequence[Source], settings: CountSettings, job: 
     if not chosen:
         about_others = f", only {_by_kind(files)}" if files else ""
         raise InputError(f"{folder} holds no text files{about_others}: name files one by one, or give their --format")
-    twins = find_twins(chosen, settings, job) if settings.format == "auto" else set()
-    chosen = [file for file in chosen if file not in twins]
+    to_read = without_repeats(chosen, settings, job) if settings.format == "auto" else {file: file for file in chosen}
+    twins, chosen = [file for file in chosen if file not in to_read], list(to_read.values())
     skipped = [file for file in files if file.format not in kinds]
-    skipped += [replace(file, format=_TWIN) for file in files if file in twins]
+    skipped += [replace(file, format=_TWIN) for file in twins]
     if skipped or {file.format for file in chosen} != {"text"}:
         about_read = _by_kind([_as_read(file, settings) for file in chosen], with_names=False)
         about_skipped = f" Skipped {len(skipped):,}: {_by_kind(skipped)}." if skipped else ""

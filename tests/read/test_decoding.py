@@ -51,3 +51,15 @@ def test_text_just_past_the_limit_is_refused(build, monkeypatch, name):
     assert "dogs" in build(file(900), name=name)
     with pytest.raises(InputError, match="past the limit"):
         build(file(1_001), name=name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "\x1b[1;32mcats\x1b[0m sleep"),
+        ("a.jsonl", json.dumps({"text": "\x1b[32mcats\x1b[m sleep"})),
+        ("a.csv", "Source,,Content\nid,date,text\n1,2020,cats sleep\n"),
+    ],
+)
+def test_colour_codes_and_headings_over_columns_are_not_text(build, name, text):
+    assert set(build(text, name=name)) == {"cats", "sleep"}

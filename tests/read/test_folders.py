@@ -218,3 +218,11 @@ def test_links_out_of_the_folder_are_listed(chosen, write):
     notes = chosen({})[1]
     assert "lead out of the folder: file.txt, more." in notes
     assert "1 broken link (gone.txt)" in notes
+
+
+@pytest.mark.parametrize("copy", ["a.txt", "_sources/a.md.txt"])
+def test_of_a_near_duplicate_only_the_new_lines_are_counted(build, pairs, write, copy):
+    write(f"folder/{copy}", f"{STORY}\n\ndogs bark\n\n{LONG_STORY}")
+    model = build(write("folder/a.html", f"<p>{STORY}<p>owls hunt<p>{LONG_STORY}").parent)
+    assert pairs(model) == pairs(build(f"{STORY}\n\nowls hunt\n\n{LONG_STORY}", "dogs bark"))
+    assert f"lacks: {copy} (a.html)" in model.notes

@@ -24,6 +24,8 @@ class Source:
     archive: Archive | None = None
     member: Member | None = None
     pipe: Pipe | None = None
+    repeated_lines: frozenset[int] = frozenset()
+    """The lines of its text, from 0, that are left out because another file has them."""
 
     @property
     def expected_size(self) -> int:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import zlib
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -28,51 +29,77 @@ _WORD = re.compile(r"[^\W_]+")
 _RUN = 5  # a file holds a word of another if it has this many words in a row that include it
 _COMPARED_BYTES = 16 << 20  # a longer text is a duplicate only of the very same text
 _SAMPLED_RUNS, _HOLDERS_PER_RUN, _COMPARED_FILES = 32, 32, 4
-_MOSTLY = 0.8
+_MOSTLY = 0.6
 
 
 class _Text(NamedTuple):
     digest: bytes
     words: Array
     """The checksum of each word in turn. It is empty for a text too long to compare."""
+    line_lengths: Array
+    """The number of words in each line."""
 
 
-def find_twins(sources: Sequence[Source], settings: CountSettings, job: Job) -> set[Source]:
-    """Return the files whose whole text is in another file, of the same name but stored in another way."""
+def without_repeats(sources: Sequence[Source], settings: CountSettings, job: Job) -> dict[Source, Source]:
+    """Map each file that is to be read to how it is read. A file is left out if its whole text is in another of the
+    same name that is stored in another way. If only most of it is, those lines are left out.
+    """
     by_stem = defaultdict(list)
     for source in sources:
         by_stem[_stem(source.name)].append(source)
     groups = [group for group in by_stem.values() if len(set(map(_form, group))) > 1]
     suspects = {source for group in groups for source in group}
     texts = dict(_read([source for source in sources if source in suspects], settings, job))
-    twins: set[Source] = set()
+    to_read = {source: source for source in sources}
     for group in groups:
-        twins.update(_twins_among({each: texts[each] for each in sorted(group, key=_form) if each in texts}, job))
-    return twins
+        distinct = {each: texts[each] for each in sorted(group, key=_form) if each in texts}
+        for twin in list(_equal_to_earlier(distinct)):
+            del distinct[twin], to_read[twin]
+        kept = {source: text.words for source, text in distinct.items() if len(text.words)}
+        holders = _likely_holders(kept)
+        for twin in _wholly_held(kept, holders):
+            del to_read[twin]
+        for source, other, is_held in _mostly_held(kept, holders):
+            to_read[source] = replace(source, repeated_lines=_held_lines(is_held, texts[source].line_lengths))
+            job.note_file("Read only for the lines that another file lacks", source.name, other.name)
+    return to_read
 
 
-def _twins_among(texts: dict[Source, _Text], job: Job) -> Iterator[Source]:
-    """Yield the files that can be left out. `texts` has the best-stored first, and of equal texts that one stays."""
+def _equal_to_earlier(texts: dict[Source, _Text]) -> Iterator[Source]:
     first_with_digest: dict[bytes, Source] = {}
-    kept = {}
     for source, text in texts.items():
         if _form(first_with_digest.setdefault(text.digest, source)) != _form(source):
             yield source
-        elif len(text.words):
-            kept[source] = text.words
-    nearly_twins = {}
-    for source, others in reversed(_likely_holders(kept).items()):
-        words = kept[source]
-        for other in (other for other in others if other in kept and len(kept[other]) >= len(words)):
-            if (share := _share_held(words, kept[other])) == 1:
-                del kept[source]
-                yield source
+
+
+def _wholly_held(kept: dict[Source, Array], holders: dict[Source, list[Source]]) -> Iterator[Source]:
+    """Take out of `kept`, and yield, each file that another holds. The worst-stored come last, and go first."""
+    for source, words in reversed(list(kept.items())):
+        longer = (kept[other] for other in holders[source] if len(kept.get(other, ())) >= len(words))
+        if any(_held_words(words, other_words).all() for other_words in longer):
+            del kept[source]
+            yield source
+
+
+def _mostly_held(
+    kept: dict[Source, Array], holders: dict[Source, list[Source]]
+) -> Iterator[tuple[Source, Source, Array]]:
+    """Yield each file of prose with another that holds most of its words, and which those are. That one stays whole."""
+    whole, relied_on = dict(kept), set()
+    for source, words in reversed(kept.items()):
+        if source in relied_on or source.format not in _PREFERRED:
+            continue
+        for other in (other for other in holders[source] if len(whole.get(other, ())) > _MOSTLY * len(words)):
+            if (is_held := _held_words(words, whole[other])).mean() > _MOSTLY:
+                del whole[source]
+                relied_on.add(other)
+                yield source, other, is_held
                 break
-            if share > _MOSTLY:
-                nearly_twins[source] = other
-    for source, other in nearly_twins.items():
-        if source in kept and other in kept:
-            job.note_file("Read, though most of the text is in another file too", source.name, other.name)
+
+
+def _held_lines(is_held: Array, line_lengths: Array) -> frozenset[int]:
+    line_of_word = np.repeat(np.arange(len(line_lengths)), line_lengths)
+    return frozenset(np.setdiff1d(line_of_word, line_of_word[~is_held]).tolist())
 
 
 def _likely_holders(texts: dict[Source, Array]) -> dict[Source, list[Source]]:
@@ -95,11 +122,11 @@ def _likely_holders(texts: dict[Source, Array]) -> dict[Source, list[Source]]:
     return likely
 
 
-def _share_held(words: Array, other_words: Array) -> float:
-    """Return the share of a text's words that stand in a run which the other text has too."""
+def _held_words(words: Array, other_words: Array) -> Array:
+    """Say of each word of a text whether it stands in a run that the other text has too."""
     length = min(_RUN, len(words))
     is_shared = np.isin(_runs(words, length), _runs(other_words, length))
-    return float(np.count_nonzero(np.convolve(is_shared, np.ones(length, bool))) / len(words))
+    return np.convolve(is_shared, np.ones(length, bool))
 
 
 def _runs(words: Array, length: int) -> Array:
@@ -135,8 +162,12 @@ def _read(sources: Sequence[Source], settings: CountSettings, job: Job) -> Itera
                 digest.update(piece)
                 start += piece if len(start) <= _COMPARED_BYTES else b""
             is_compared = len(start) <= min(_COMPARED_BYTES, room)
-            found = _WORD.finditer(start.decode(errors="ignore").casefold() if is_compared else "")
-            words = np.fromiter((zlib.crc32(word[0].encode()) for word in found), np.uint32)
-            room -= words.nbytes
+            checksums, line_lengths = array("I"), array("I")
+            for line in start.decode(errors="ignore").casefold().split("\n") if is_compared else ():
+                found = _WORD.findall(line)
+                checksums.extend(map(zlib.crc32, map(str.encode, found)))
+                line_lengths.append(len(found))
+            words = np.asarray(checksums)
+            room -= words.nbytes + line_lengths.itemsize * len(line_lengths)
             if len(words) or not is_compared:
-                yield readable[source], _Text(digest.digest(), words)
+                yield readable[source], _Text(digest.digest(), words, np.asarray(line_lengths))

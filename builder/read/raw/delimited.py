@@ -164,7 +164,8 @@ def _table_above(header: _Header, readings: Sequence[_Header], lines: Sequence[s
     for row in reversed([each for each in readings if each.line < header.line and each.delimiter == header.delimiter]):
         line = lines[row.line - 1]
         is_short = row.filled < min(2, header.filled) or len(row.cells) < len(header.cells)
-        is_title = is_short or line.startswith(("#", "sep="))
+        groups_columns = not has_numbers and all(header.cells[1:]) and not all(row.cells[1:])  # by merged cells
+        is_title = is_short or groups_columns or line.startswith(("#", "sep="))
         reads_as_title = " " in line.strip() if header.filled == 1 else ", " in line and not true_header
         if not row.filled and not has_numbers:
             break

@@ -49,7 +49,7 @@ def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[
     for place, record in numbered_records(source, settings, job):
         try:
             # JSON can spell a NUL, and half of a surrogate pair.
-            text = text_of(record, field).encode(errors="replace").replace(b"\0", b" ")
+            text = blocks.uncoloured(text_of(record, field).encode(errors="replace").replace(b"\0", b" "))
         except ValueError as error:
             raise InputError(f"{display_name(source.location)}, {unit} {place}: {error}") from None
         if source.format != "wiki" and (b"<" in text or b"&" in text):
