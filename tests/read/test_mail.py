@@ -63,6 +63,7 @@ def zipped(data):
         {"Inbox": MAILBOX.replace(SEPARATOR, b"From \n").replace(b"\n", b"\r\n")},
         {"Inbox": MAILBOX + SEPARATOR + b"X-Mozilla-Status: 0009\n" + letter("Deleted")},
         {"Sent.mbox/mbox": MAILBOX.replace(b"\nFrom Monday", b"\n>From Monday")},
+        {"Inbox": MAILBOX.decode().encode("utf-16")},
         {"list.txt.gz": gzip.compress(MAILBOX)},
         {"export.zip": zipped(MAILBOX)},
         {"cur/1.M2P3.host:2,S": LETTERS[0], "new/4.M5P6.example.org": LETTERS[1], "dovecot-uidlist": b"3 Vabc Nabc"},
@@ -93,6 +94,7 @@ def test_a_piped_mailbox_is_cut_anywhere_and_read_by_processes(monkeypatch):
         f"Yes. Owls hunt.\n\n---------- Forwarded message ---------\n{HEADERS}\nVoles?",
         f"Yes. Owls hunt.\n\n{WROTE}\n\nVoles?",
         f"{WROTE}\n\nYes. Owls hunt.",
+        "Yes. Owls hunt.\n\nDate: Monday\nSubject: Voles\nFrom: Bob\n\nVoles?",
         "Yes. Owls hunt.\n04.01.2021 10:00 Bob <\nbob@example.org> написал:\n> Voles?",
         "Yes.\nbegin 644 pay.txt\n#0V%T\n`\nend\nOwls hunt.",
     ],
@@ -118,7 +120,12 @@ def test_only_the_writers_html_is_kept(write, body):
 
 @pytest.mark.parametrize(
     "body",
-    ["From: York\nTo: Leeds\nDate: Monday\nCome along.", "We saw\n>50 owls.", "In 1859 Darwin wrote:\nOwls hunt."],
+    [
+        "From: York\nTo: Leeds\nDate: Monday\nCome along.",
+        "To: Staff\nFrom: Ann\nSubject: Owls\n\nThey hunt.",
+        "We saw\n>50 owls.",
+        "In 1859 Darwin wrote:\nOwls hunt.",
+    ],
 )
 def test_text_that_only_resembles_a_quotation_stays(write, body):
     assert read(write("a.eml", mail(body)))[0] == [" ".join(body.split())]

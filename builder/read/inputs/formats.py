@@ -158,7 +158,8 @@ def _is_mail(text: str, named_kind: str) -> bool:
         return False
     if start["mailbox"] or _TRANSPORT_HEADER.search(start["headers"]):
         return True
-    return named_kind != "text" and bool(_SENDER_HEADER.search(start["headers"]))
+    is_memo = named_kind == "text" and "content-type:" not in start["headers"].lower()
+    return not is_memo and bool(_SENDER_HEADER.search(start["headers"]))
 
 
 def _marked_up(text: str) -> str | None:

@@ -19,7 +19,8 @@ from wordcompany.builder.read.refusals import unless_broken
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
-from wordcompany.text.files import display_name, plain_ends
+from wordcompany.text.decoding import encoding_of
+from wordcompany.text.files import display_name, plain_ends, read_pieces
 
 _SEPARATOR = re.compile(b"\n" + MBOX_SEPARATOR.encode())
 _APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")  # an .emlx file has the message's length above it, and flags below
@@ -37,19 +38,15 @@ def read_mail(sources: Sequence[Source], settings: CountSettings, job: Job) -> I
     is_slow = len(first_batches) == _BATCHES_WORTH_PROCESSES
     for source, messages in groupby(extract_batches(chain(first_batches, batches), is_slow, job), itemgetter(0)):
         faults: dict[str, list[int]] = defaultdict(list)
-        has_text = False
         for number, (_, prose) in enumerate(messages, 1):
             if isinstance(prose, InputError):
                 faults["Damaged mail was skipped"].append(number)
                 prose = b""
             elif _UNREADABLE_CHARACTER in prose:
                 faults["Mail with unreadable characters (if it names no encoding, give --encoding)"].append(number)
-            has_text = has_text or bool(prose.strip())
             yield Passage(source, prose + b"\0", number)
         for fault, (first, *others) in faults.items():
             job.note_file(fault, source.name, f"message {first:,}" + (f" and {len(others):,} more" if others else ""))
-        if not has_text and not faults:
-            job.note_file("Gave no text", source.name)
 
 
 def _batches(
@@ -73,7 +70,7 @@ def _stored_messages(source: Source, job: Job) -> Iterator[bytes]:
     """Yield each message of a file. Only a file that starts with a mailbox's separator holds more than one."""
     name = display_name(source.location)
     with source.open() as file:
-        pieces = _pieces(file)
+        pieces = _pieces(file, source)
         unread = bytearray(next(pieces, b"").removeprefix(codecs.BOM_UTF8).lstrip())
         is_mailbox, searched = unread.startswith(b"From "), 0
         for piece in chain([b""], pieces):
@@ -92,7 +89,10 @@ def _stored_messages(source: Source, job: Job) -> Iterator[bytes]:
     yield bytes(unread)
 
 
-def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+def _pieces(file: IO[bytes], source: Source) -> Iterator[bytes]:
     """Yield a file's bytes with plain line ends. They cannot be decoded yet, since each part has its own encoding."""
+    if encoding_of(source.head()) != "utf-8":  # an editor saved the whole file again, with a byte order mark
+        yield from (piece for _, piece in read_pieces(file, source.location, "utf-8", "save it as UTF-8"))
+        return
     while piece := file.read(_BATCH_BYTES):
         yield plain_ends(piece + file.readline(_LONGEST_SEPARATOR))

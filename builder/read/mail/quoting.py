@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 lazy from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -31,8 +32,8 @@ _EARLIER_MESSAGE = re.compile(
 _FIELD_NAMES = {
     "sender": "From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人",
     "subject": "Subject|Betreff|Objet|Asunto|Oggetto|Assunto|Onderwerp|Ämne|Emne|Temat|Тема|主题|件名",
-    "other": "Sent|Date|To|B?cc|Reply-To|Gesendet|Datum|An|Envoyé|À|Enviad[oa](?: el| em)?|Fecha|Para|Inviato|Data|A"
-    "|Verzonden|Aan|Skickat|Till|Sendt|Til|Wysłano|Do|Отправлено|Кому|发送时间|收件人|送信日時|宛先",
+    "sent": "Sent|Gesendet|Envoyé|Enviad[oa](?: el| em)?|Inviato|Verzonden|Skickat|Sendt|Wysłano|Отправлено|发送时间",
+    "other": "Date|To|B?cc|Reply-To|Datum|An|À|Fecha|Para|Data|A|Aan|Till|Til|Do|Кому|收件人|送信日時|宛先",
 }
 _FIELD = re.compile(
     r"\s*\*?(?:" + "|".join(f"(?P<{field}>{names})" for field, names in _FIELD_NAMES.items()) + r")\s?[:：]",
@@ -51,7 +52,7 @@ def own_lines(lines: Sequence[str]) -> list[str]:
             if place and not quoted[place - 1]:
                 _drop_introduction(own)
                 own.append("")
-        elif _EARLIER_MESSAGE.match(line) or _starts_headers(lines[place : place + _HEADER_LINES]):
+        elif _EARLIER_MESSAGE.match(line) or _starts_headers(lines[place : place + _HEADER_LINES], own):
             if (end := _marked_quotation(lines, quoted, place)) is None:
                 break  # nothing shows where the earlier message ends
             quoted[place:end] = [True] * (end - place)
@@ -73,12 +74,19 @@ def _quoted(lines: Sequence[str]) -> list[bool]:
     ]
 
 
-def _starts_headers(lines: Sequence[str]) -> bool:
-    """Say whether the lines start with a message's headers. A journey also has a From, a To and a Date."""
-    if not (first := _FIELD.match(lines[0])) or first.lastgroup != "sender":
+def _starts_headers(lines: Sequence[str], above: Sequence[str]) -> bool:
+    """Say whether the lines start with an earlier message's headers. A journey or a memo has From and To as well."""
+    if not (first := _FIELD.match(lines[0])):
         return False
-    fields = [field.lastgroup for field in map(_FIELD.match, lines) if field]
-    return len(fields) >= _LEAST_FIELDS and ("subject" in fields or bool(_ADDRESS.search(lines[0])))
+    matches = map(_FIELD.match, lines)
+    # Below a sender, a long list of recipients may wrap. Any other opening is less sure, and must run on unbroken.
+    fields = [field for field in (matches if first["sender"] else takewhile(bool, matches)) if field]
+    senders = [field.string for field in fields if field["sender"]]
+    if not senders or len(fields) < _LEAST_FIELDS:
+        return False
+    if _ADDRESS.search(senders[0]) or any(field["sent"] for field in fields):
+        return True
+    return any(field["subject"] for field in fields) and any(map(str.strip, above))
 
 
 def _marked_quotation(lines: Sequence[str], quoted: Sequence[bool], start: int) -> int | None:
