@@ -171,3 +171,10 @@ def test_the_limit_is_on_a_message_and_not_on_its_mailbox(write, monkeypatch):
     assert read(write("a.mbox", MAILBOX * 10))[0] == TEXTS * 10
     with pytest.raises(InputError, match="a message past the limit"):
         read(write("b.mbox", SEPARATOR + mail("owl " * 1_000)))
+
+
+def test_messages_joined_without_separators_are_not_lost_in_silence(build):
+    mail = "Message-ID: <{0}@example.org>\nFrom: a@example.org\nTo: b@example.org\nSubject: Ice\n\nThe {0} swims.\n\n"
+    joined = mail.format("otter") + mail.format("beaver")
+    assert "--format text" in build(joined, name="mails.txt").notes
+    assert "beaver" in build(joined, name="mails.txt", format="text")

@@ -24,6 +24,7 @@ from wordcompany.text.files import display_name, plain_ends, read_pieces
 
 _SEPARATOR = re.compile(b"\n" + MBOX_SEPARATOR.encode())
 _APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")  # an .emlx file has the message's length above it, and flags below
+_MESSAGE_ID = re.compile(rb"^Message-ID:", re.IGNORECASE | re.MULTILINE)
 _UNREADABLE_CHARACTER = "\N{REPLACEMENT CHARACTER}".encode()
 # These sizes are judgements, not tuned.
 _BATCH_BYTES, _BATCHES_WORTH_PROCESSES = 1 << 19, 16
@@ -86,6 +87,8 @@ def _stored_messages(source: Source, job: Job) -> Iterator[bytes]:
             job.require(_GROWTH * len(unread), f"a message of {name}")
     if length := _APPLE_LENGTH.match(unread):
         unread = unread[length.end() : length.end() + int(length[1])]
+    if not is_mailbox and len(_MESSAGE_ID.findall(unread)) > 1 and b"message/rfc822" not in unread.lower():
+        job.note_file("Only the first of several messages was read (to read all, give --format text)", source.name)
     yield bytes(unread)
 
 
