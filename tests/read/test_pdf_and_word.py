@@ -57,6 +57,7 @@ def read(data):
     [
         (f"The heron{shifted('3')} waits.{shifted('14,15')} It eats.", "The heron waits. It eats."),
         (f"It left in 1990{shifted('12')} for good.", "It left in 1990 for good."),
+        (f"It weighs 1.75{shifted('3')} kg.", "It weighs 1.75 kg."),
         (f"{shifted('7')}See the map.", "See the map."),
         (f"A pond of 9 m{shifted('2')} in 4 km{shifted('2')} of fen", "A pond of 9 m2 in 4 km2 of fen"),
         (f"Both H{shifted('2', -3)}O and CO{shifted('2', -3)} leave it.", "Both H2O and CO2 leave it."),

@@ -10,7 +10,7 @@ from wordcompany.builder.read.documents.document import Document
 from wordcompany.builder.read.documents.pdf_pages import Line, Page, read_pages
 from wordcompany.builder.read.raw.wrapping import LINE_BREAK, SENTENCE_END, mended
 
-_PAGE_NUMBER = re.compile(r"\d+|\b(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})\b")
+_PAGE_NUMBER = re.compile(r"\d+|\b(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})\b")
 _DIGITS = re.compile(r"\b\d{1,5}\b")
 _NOT_LETTERS = re.compile(r"[\W\d]+")
 _ITEM = re.compile(r"[•▪◦■●]")

@@ -90,9 +90,16 @@ class _Characters:
         if len(text) != self._count:
             codes = (raw.FPDFText_GetUnicode(self._handle, place) for place in range(self._count))
             text = "".join(_HYPHEN if code == 2 else chr(code) if code < 0x110000 else " " for code in codes)
-        return re.sub(
-            _HYPHEN, lambda mark: mark[0] if raw.FPDFText_IsHyphen(self._handle, mark.start()) else "\0", text
-        )
+        text = re.sub(_HYPHEN, self._hyphen_or_nothing, text)
+        return re.sub(r"(?<=\S) (?=\S)", self._space_or_break, text) if self.rotation else text
+
+    def _hyphen_or_nothing(self, mark: re.Match[str]) -> str:
+        return _HYPHEN if raw.FPDFText_IsHyphen(self._handle, mark.start()) else "\0"
+
+    def _space_or_break(self, space: re.Match[str]) -> str:
+        """Return a break if a new line starts here. PDFium may put only a space between lines that are set sideways."""
+        before, after = self.box(space.start() - 1), self.box(space.end())
+        return "\n" if after.right < before.left and after.bottom < before.bottom - before.height / 2 else " "
 
     def box(self, place: int) -> _Box:
         found = self._rectangle
@@ -133,16 +140,15 @@ def _without_note_marks(text: str, characters: _Characters) -> str:
     def erased(number: re.Match[str]) -> str:
         start, end = number.span()
         before = text[max(start - 8, 0) : start].removesuffix("\r\n")  # PDFium may end a line where the type rises
-        if before[-1:].strip():
-            base = start - 1 if text[start - 1] != "\n" else start - 3
-            if not takes_power(before) and _is_raised(characters.box(end - 1), characters.box(base)):
-                return _ERASED * (end - start)
         if text[end : end + 2].isalpha() and _is_raised(characters.box(start), characters.box(end)):
             return _ERASED * (end - start)
-        if end - start > 4 and _is_raised(last := characters.box(end - 1), characters.box(start)):  # as after a year
-            kept = sum(_is_raised(last, characters.box(place)) for place in range(start, end))
-            return number[0][:kept].ljust(end - start, _ERASED)
-        return number[0]
+        is_attached = bool(before[-1:].strip())
+        if takes_power(before) or (not is_attached and end - start < 3):
+            return number[0]
+        base = characters.box(start if not is_attached else start - 3 if text[start - 1] == "\n" else start - 1)
+        while end > start and _is_raised(characters.box(end - 1), base):  # a mark may follow a number, such as a year
+            end -= 1
+        return text[start:end].ljust(len(number[0]), _ERASED)
 
     return _NUMBERS.sub(erased, text)
 
