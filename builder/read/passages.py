@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -69,7 +68,7 @@ def preview_texts(
 ) -> Iterator[tuple[Source, Iterable[bytes]]]:
     """Yield each source with the pieces of its text, and leave no notes. Taking the pieces may raise an InputError."""
     streamed, documents = _streamed_and_documents(sources)
-    job = replace(job, notes=[])
+    job = job.without_notes()
     for source in within_reach(streamed):
         yield source, (passage.text for passage in _STREAMED[source.format](source, settings, job))
     extracted = extract_documents(documents, settings, job)

@@ -4,7 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from multiprocessing import get_context
 from operator import call
@@ -32,7 +32,7 @@ class Job:
     segments_at_once: int = 1
     notes: list[str] = field(default_factory=list)
     """What the user should know when the build ends."""
-    _noted_files: dict[str, tuple[int, dict[str, str]]] = field(default_factory=dict, init=False)
+    noted_files: dict[str, tuple[int, dict[str, str]]] = field(default_factory=dict)
     """For each kind of note about files, its place in `notes`, and each file's name with its detail."""
 
     def map[Task, Outcome](self, function: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
@@ -88,13 +88,17 @@ class Job:
 
     def note_file(self, kind: str, name: str, detail: str = "") -> None:
         """Add a file to the one note that lists all the files of its `kind`."""
-        if kind not in self._noted_files:
-            self._noted_files[kind] = len(self.notes), {}
+        if kind not in self.noted_files:
+            self.noted_files[kind] = len(self.notes), {}
             self.notes.append("")
-        place, files = self._noted_files[kind]
+        place, files = self.noted_files[kind]
         files[name] = f"{name} ({detail})" if detail else name
         others = f" and {len(files) - _NAMED_FILES:,} more" if len(files) > _NAMED_FILES else ""
         self.notes[place] = f"{kind}: {', '.join(islice(files.values(), _NAMED_FILES))}{others}."
+
+    def without_notes(self) -> Job:
+        """Return a job like this one whose notes nobody is told, for a look ahead at the input."""
+        return replace(self, notes=[], noted_files={})
 
     def require(self, size: float, what: str, beside: float = 0) -> None:
         """Refuse `size` bytes that cannot be spilled, if they exceed half the budget or what `beside` leaves."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from wordcompany.builder.read.inputs.files import Source, within_reach
@@ -17,7 +16,7 @@ from wordcompany.text.decoding import decode
 
 def find_side_files(records: Iterable[Source], settings: CountSettings, job: Job) -> set[Source]:
     """Return the files that lack the text field. One that has it but is broken says so when its turn comes."""
-    side_files, silent_job = set(), replace(job, notes=[])
+    side_files, silent_job = set(), job.without_notes()
     for file in within_reach(records):
         with suppress(InputError, UnicodeError):
             if _lacks_text_field(file, settings, silent_job):
