@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 
 from wordcompany.builder.read.blocks import Passage
+from wordcompany.builder.read.documents.document import NoTextError
 from wordcompany.builder.read.documents.extraction import extract_documents
 from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.read.inputs.formats import DOCUMENTS, RECORDS
@@ -52,10 +53,14 @@ def _passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> I
     yield from read_mail([source for source in streamed if source.format == "mail"], settings, job)
     for source in within_reach(source for source in streamed if source.format != "mail"):
         yield from unless_broken(source, partial(_STREAMED[source.format], source, settings, job), settings, job)
+    textless = 0
     for source, prose in extract_documents(documents, settings, job):
+        textless += isinstance(prose, NoTextError)
         if not isinstance(prose, InputError):
             yield Passage(source, prose + b"\0")
-        elif settings.skip_broken:
+        elif textless == len(sources):
+            raise prose
+        elif settings.skip_broken or isinstance(prose, NoTextError):
             note_skipped([str(prose)], job)
         elif len(sources) == 1 or isinstance(prose, EncodingError):
             raise prose

@@ -122,6 +122,15 @@ def test_a_stamp_is_not_the_text_of_a_scan(stamps):
         read(pdf_file(*(SCAN + text(stamp, at=20) for stamp in stamps)))
 
 
+def test_a_scan_among_other_files_is_skipped_and_listed(build, write):
+    write("folder/scans.pdf", pdf_file(SCAN, SCAN))
+    with pytest.raises(InputError, match="pages are pictures"):
+        build(write("folder/scan.pdf", pdf_file(SCAN)).parent)
+    model = build(write("folder/prose.pdf", pdf_file(text(*LINES))).parent)
+    assert "heron" in model
+    assert "scan.pdf as PDF: 1 of 1 pages are pictures" in model.notes
+
+
 def saved(document):
     document.save(data := io.BytesIO())
     return data.getvalue()

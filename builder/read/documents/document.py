@@ -14,6 +14,10 @@ from wordcompany.text.files import EncodingError, read_pieces
 _TREE_GROWTH = 10  # an estimate of a parsed tree's memory, in times the size of its markup
 
 
+class NoTextError(InputError):
+    """A sound file, such as a scan, has no text to give. That stops a build only if all its files are such."""
+
+
 class Document(NamedTuple):
     name: str
     format: str

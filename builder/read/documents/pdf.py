@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from wordcompany.builder.read.documents.document import Document
+from wordcompany.builder.read.documents.document import Document, NoTextError
 from wordcompany.builder.read.documents.pdf_pages import Line, Page, read_pages
 from wordcompany.builder.read.raw.wrapping import LINE_BREAK, SENTENCE_END, mended
 
@@ -66,7 +66,7 @@ def _report_losses(pages: Sequence[Page], document: Document) -> None:
     scanned = f"{pictures:,} of {len(pages):,} pages are pictures"
     if empty == len(pages):
         cause = "its characters are unreadable" if unreadable else scanned if pictures else "its pages hold no text"
-        raise document.fault(f"{cause}, as in a scanned PDF; run OCR on it first")
+        raise NoTextError(str(document.fault(f"{cause}, as in a scanned PDF; run OCR on it first")))
     if pictures > _MANY_PICTURES * len(pages):
         document.note("Partly scanned, so in need of OCR", scanned)
     elif 2 * empty > len(pages):
