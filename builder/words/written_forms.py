@@ -19,8 +19,9 @@ def storable_strings(corpus: Corpus, spelling: Spelling, min_count: int) -> Arra
     A model must not give away a rare string that is no dictionary word. Rare capitals, as in passWord, are dropped too.
     """
     size, written, forms = spelling.strings.size, spelling.written, spelling.forms
-    is_common = np.bincount(written, corpus.frequencies, size)[written] >= min_count
-    has_known_form = spelling.is_listed | (np.bincount(forms, corpus.frequencies, size)[forms] >= min_count)
+    uses = corpus.frequencies * spelling.is_word  # a piece of an identifier makes no string common
+    is_common = np.bincount(written, uses, size)[written] >= min_count
+    has_known_form = spelling.is_listed | (np.bincount(forms, uses, size)[forms] >= min_count)
     storable = np.zeros(size, np.int32)
     storable[written] = np.where(has_known_form | ~spelling.is_word, written, 0)
     doubted = np.flatnonzero(has_known_form & ~is_common)
