@@ -10,6 +10,8 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
+from selectolax.lexbor import LexborHTMLParser
+
 from wordcompany.builder.read.documents import web
 from wordcompany.builder.read.documents.document import Document
 from wordcompany.errors import InputError
@@ -19,6 +21,13 @@ def count_found(passages: list[str], text: str) -> int:
     """Count the passages that a text holds, whatever their white space."""
     text, *passages = ("".join(unicodedata.normalize("NFC", each).split()) for each in (text, *passages))
     return sum(passage in text for passage in passages)
+
+
+def is_in_markup(passages: list[str], path: Path) -> bool:
+    """Tell whether any of the passages stands in a page, outside its scripts."""
+    tree = LexborHTMLParser(path.read_bytes(), encoding=True)
+    tree.strip_tags(["script"])
+    return count_found(passages, tree.text()) > 0
 
 
 def main(folder: Path) -> None:
@@ -35,7 +44,7 @@ def main(folder: Path) -> None:
             continue
         kept = count_found(page["with"], prose)
         if not kept:
-            print(f"Lost its article: {path.name}")
+            print(f"Lost its article: {path.name}{'' if is_in_markup(page['with'], path) else ' (not in its markup)'}")
         totals.update(pages=1, lost=not kept, article=len(page["with"]), article_kept=kept)
         totals.update(boilerplate=len(page["without"]), boilerplate_kept=count_found(page["without"], prose))
     print(f"{totals['pages']} pages read, {totals['refused']} refused; {totals['lost']} lost their article")

@@ -8,7 +8,7 @@ _END_IS_OPTIONAL = "p|li|dd|dt|td|th|tr|thead|tbody|tfoot|option|html|head|body"
 # These are markup even if they never close, since they hide nothing then.
 _HARMLESS = "a|b|i|u|em|strong|span|font|small|big|sub|sup|code|div|center|blockquote|ul|ol|h[1-6]"
 _NEEDS_NO_END = re.compile(f"{_VOID}|{_END_IS_OPTIONAL}|{_HARMLESS}")
-_SELF_CLOSED = re.compile(rf"""<(?!(?:{_VOID})\b)([a-z][\w:-]*+)(/|[^<>]*+(?<=["'\s]/))>""", re.IGNORECASE)
+_SELF_CLOSED = re.compile(rf"""<(?!(?:{_VOID})\b)([a-z][\w:-]*+)(?:[^<>]*+(?<=["'\s]))?""", re.IGNORECASE)
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_VOID}|{_END_IS_OPTIONAL}|a)\b)([a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)
 # The parser's time for a tag grows with its depth. Both numbers are judgements.
 _TAGS_WORTH_CHECKING, _DEEPEST = 10_000, 1_000
@@ -24,21 +24,31 @@ _BARE_AMPERSAND = re.compile(r"&(?!#|\w+;|nbsp\b|amp\b)")
 
 def with_closed_elements(page: str) -> str:
     """Close what XHTML closes, such as <script/>. Like browsers, flatten what nests past a great depth."""
-    if "/>" in page:
-        page = _SELF_CLOSED.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", page)
-    if page.count("<") < _TAGS_WORTH_CHECKING:
+    *pieces, rest = page.split("/>")
+    page = "".join([*map(_with_end_tag, pieces), rest])
+    if len(page) < len("<b>") * _TAGS_WORTH_CHECKING or page.count("<") < _TAGS_WORTH_CHECKING:
         return page
     depths: Counter[str] = Counter()
+    closed_early: Counter[str] = Counter()
 
     def flattened(tag: re.Match[str]) -> str:
         name, is_end = tag[2].lower(), bool(tag[1])
-        depth = depths[name] + (not is_end)
-        depths[name] = max(depth - is_end, 0)
-        if depth <= _DEEPEST:
-            return tag[0]
-        return "" if name in ("span", "font", "b", "i", "em", "strong") else "<hr>"
+        if not is_end and depths[name] == _DEEPEST:  # it follows the element that it would stand in
+            closed_early[name] += 1
+            return f"</{name}>{tag[0]}"
+        if is_end and closed_early[name] and depths[name] < _DEEPEST:
+            closed_early[name] -= 1
+            return ""
+        depths[name] = max(depths[name] + (-1 if is_end else 1), 0)
+        return tag[0]
 
     return _NESTING_TAG.sub(flattened, page)
+
+
+def _with_end_tag(piece: str) -> str:
+    """Finish a piece of a page that stood before "/>"."""
+    tag = _SELF_CLOSED.fullmatch(piece, piece.rfind("<"))
+    return f"{piece}></{tag[1]}>" if tag else f"{piece}/>"
 
 
 def with_stray_marks_as_text(text: str) -> str:

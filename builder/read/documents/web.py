@@ -8,7 +8,7 @@ from wordcompany.builder.read.documents import furniture, markup
 from wordcompany.builder.read.documents.document import Document
 from wordcompany.builder.read.documents.loose_html import with_closed_elements
 from wordcompany.builder.read.raw.wrapping import unwrapped, wrap_width
-from wordcompany.text.files import is_utf8
+from wordcompany.text.decoding import decode
 
 _BLOCKS = frozenset(
     "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form "  # noqa: SIM905
@@ -19,13 +19,21 @@ _NOT_PROSE = frozenset(
     "title script style template svg math iframe noembed noframes object select datalist textarea rt rp".split()  # noqa: SIM905
 )
 _BREAKS = {"br": markup.LINE_END, "img": " ", "input": " "}
+_HANDLED = {*_BLOCKS, *_BREAKS, *_NOT_PROSE, "noscript", "pre", "sup", "button"}
+# Permalinks, and the marks of notes and pages
 _MARKS = (
     r"[role^=doc-]:is([role=doc-noteref], [role=doc-backlink], [role=doc-pagebreak]), "
     r"[epub\:type]:is([epub\:type~=noteref], [epub\:type~=backlink], [epub\:type~=pagebreak]), "
     "a.headerlink, span:is(.mw-editsection, .pagenum), sup.footnote-definition-label"
 )
-# React sends the parts of a page in hidden elements, named "S:0" and so on, and then moves them into place.
-_HIDDEN = "[hidden]:not([hidden=until-found i], [id^='S:']), [style*=none i], [style*=hidden i], dialog:not([open])"
+_WORDS_OF_MARKS = (
+    "doc-",
+    "epub:",
+    "headerlink",
+    "mw-editsection",
+    "pagenum",
+    "footnote-definition",
+)  # far quicker to look for
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _CHARSET = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 _NOTE_NUMBER = re.compile(r"\s*\d{1,3}(?:[,–-] ?\d{1,3})*\s*")
@@ -38,9 +46,14 @@ _LONGEST_MARK = 40  # in characters; a judgement
 def read_prose(document: Document) -> str:
     declared = _CHARSET.search(document.data, 0, 4_096)
     label = declared[1].decode() if declared else None
-    if label and label.lower().startswith("utf"):  # a label that can be read as ASCII is not in UTF-16
-        label = "utf-8" if is_utf8(document.data) else None
-    return html_prose(document.text(label))
+    if not label or not label.lower().startswith("utf"):
+        return html_prose(document.text(label))
+    # A label that can be read as ASCII is not in UTF-16. Browsers bear a character cut in half, as in a teaser.
+    page = decode(document.data, "utf-8", errors="replace")
+    broken = page.count("\ufffd")
+    if broken and 2 * broken > len(page) - len(page.encode("ascii", "ignore")):  # it is in another encoding
+        page = document.text()
+    return html_prose(page)
 
 
 def html_prose(page: str, leave_out: str = "") -> str:
@@ -51,11 +64,12 @@ def html_prose(page: str, leave_out: str = "") -> str:
     for element in body.css(leave_out) if leave_out else ():
         element.replace_with(markup.PARAGRAPH_END)
     _drop_hidden(body)
-    for mark in body.css(_MARKS):
+    for mark in body.css(_MARKS) if any(word in page for word in _WORDS_OF_MARKS) else ():
         if len(mark.text(strip=True)) <= _LONGEST_MARK:
             _drop(mark)
-    furniture.mark(body)
-    _mark_breaks(body)
+    elements = [(tag, element) for element in body.traverse() if (tag := element.tag or "") in _HANDLED]
+    furniture.mark(body, elements)
+    _mark_breaks(elements)
     text = markup.paragraphs(furniture.without_furniture(body.text()))
     # Some pages end every line of a paragraph with <br>.
     is_broken = text.count("\n") > 3 * text.count("\n\n")
@@ -68,7 +82,7 @@ def _drop(element: LexborNode) -> None:
 
 def _drop_hidden(body: LexborNode) -> None:
     """Drop what no reader sees. A click shows an answer or a tab, and a script shows the wrapper of a whole page."""
-    if not (candidates := body.css(_HIDDEN)):
+    if not (candidates := body.css("[hidden], [style], dialog")):
         return
     controls = (each for each in body.css("[aria-controls]") if _is_question(each))
     opened = {name for control in controls for name in control.attrs.sget("aria-controls").split()}
@@ -79,9 +93,14 @@ def _drop_hidden(body: LexborNode) -> None:
         wrapper = wrapper.parent
     for element in candidates:
         attributes = element.attributes
-        is_hidden = attributes.get("hidden", "until-found") != "until-found" or element.tag == "dialog"
+        is_hidden = attributes.get("hidden", "until-found") != "until-found"
+        is_closed = element.tag == "dialog" and "open" not in attributes
+        if not (is_hidden or is_closed or _HIDING_STYLE.search(attributes.get("style") or "")):
+            continue
+        # React sends the parts of a page in hidden elements, named "S:0" and so on, and then moves them into place.
+        is_moved = (element.id or "").startswith("S:")
         is_shown = element.mem_id in wrappers or element.id in opened or attributes.get("role") == "tabpanel"
-        if not is_shown and (is_hidden or _HIDING_STYLE.search(attributes.get("style") or "")):
+        if not (is_shown or is_moved):
             _drop(element)
 
 
@@ -92,20 +111,22 @@ def _is_question(control: LexborNode) -> bool:
     return is_heading or control.text(strip=True).endswith("?")
 
 
-def _mark_breaks(body: LexborNode) -> None:
+def _mark_breaks(elements: list[tuple[str, LexborNode]]) -> None:
     """Put marks into the text where paragraphs and lines end, and drop the elements that hold no prose."""
-    for element in list(body.traverse()):
-        tag = element.tag
+    paragraph_end = markup.PARAGRAPH_END.encode()
+    for tag, element in elements:
         if tag in _BLOCKS:
-            element.insert_before(markup.PARAGRAPH_END)
-            element.insert_after(markup.PARAGRAPH_END)
+            element.insert_before(paragraph_end)
+            element.insert_after(paragraph_end)
         elif tag in _BREAKS:
             element.insert_after(_BREAKS[tag])
         elif tag in _NOT_PROSE:
             _drop(element)
-        elif tag == "pre":
+        elif tag == "pre" and element.css_first("p, table") is None:
             element.replace_with(markup.PARAGRAPH_END.join(["", *_preformatted_prose(element), ""]))
         elif tag == "sup" and _is_note_mark(element):
+            _drop(element)
+        elif tag == "noscript" and len(element.text(strip=True)) < furniture.LEAST_ARTICLE:  # a plea for scripts
             _drop(element)
         elif tag == "button":
             element.replace_with(f"{element.text()}{markup.PARAGRAPH_END}" if _is_question(element) else " ")
