@@ -1,9 +1,12 @@
 """HTML keeps its article and loses what no reader sees, in pages, Markdown and records."""
 
+import io
+import zipfile
+
 import pytest
 
 from wordcompany import InputError
-from wordcompany.builder.read.documents import markdown, web
+from wordcompany.builder.read.documents import epub, markdown, web
 from wordcompany.builder.read.documents.document import Document
 
 STORY = "Owls hunt voles."
@@ -69,6 +72,22 @@ def test_deep_nesting_loses_nothing(tag):
 )
 def test_charsets_are_those_of_browsers(data, prose):
     assert read(web, data) == prose
+
+
+@pytest.mark.parametrize(
+    "rename", [str, str.upper, "book/{}".format, lambda name: name.replace("/", "\\").replace("é", "e\u0301")]
+)
+def test_an_epub_may_be_zipped_again(rename):
+    parts = {
+        "META-INF/container.xml": '<container><rootfile full-path="a.opf"/></container>',
+        "a.opf": '<package><manifest><item id="1" href="é.xhtml"/></manifest>'
+        '<spine><itemref idref="gone"/><itemref idref="1"/></spine></package>',
+        "é.xhtml": "<p>Owls <![CDATA[hunt]]> voles.</p>",
+    }
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as book:
+        for name, content in parts.items():
+            book.writestr(rename(name), content)
+    assert read(epub, data.getvalue()) == STORY
 
 
 def test_a_page_that_is_not_the_utf8_it_declares_needs_its_encoding(build):

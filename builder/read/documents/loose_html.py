@@ -12,6 +12,8 @@ _SELF_CLOSED = re.compile(rf"""<(?!(?:{_VOID})\b)([a-z][\w:-]*+)(?:[^<>]*+(?<=["
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_VOID}|{_END_IS_OPTIONAL}|a)\b)([a-z][\w:-]*+)[^<>]*+>", re.IGNORECASE)
 # The parser's time for a tag grows with its depth. Both numbers are judgements.
 _TAGS_WORTH_CHECKING, _DEEPEST = 10_000, 1_000
+# Each paragraph reopens every unclosed <font> that differs from the others. One with a style may hide its text.
+_FONT = re.compile(r"<font\s(?![^<>]*(?:none|hidden))[^<>]*>", re.IGNORECASE)
 _ATTRIBUTES = r"""(?:"[^"]{0,2000}"|[^<>])*+"""
 # The first line passes over the commonest tags, for speed.
 _OPENING = re.compile(
@@ -26,7 +28,10 @@ def with_closed_elements(page: str) -> str:
     """Close what XHTML closes, such as <script/>. Like browsers, flatten what nests past a great depth."""
     *pieces, rest = page.split("/>")
     page = "".join([*map(_with_end_tag, pieces), rest])
-    if len(page) < len("<b>") * _TAGS_WORTH_CHECKING or page.count("<") < _TAGS_WORTH_CHECKING:
+    if len(page) < len("<b>") * _TAGS_WORTH_CHECKING:
+        return page
+    page = _FONT.sub("<font>", page)
+    if page.count("<") < _TAGS_WORTH_CHECKING:
         return page
     depths: Counter[str] = Counter()
     closed_early: Counter[str] = Counter()
