@@ -126,8 +126,8 @@ def _mark_breaks(elements: list[tuple[str, LexborNode]]) -> None:
             element.replace_with(markup.PARAGRAPH_END.join(["", *_preformatted_prose(element), ""]))
         elif tag == "sup" and _is_note_mark(element):
             _drop(element)
-        elif tag == "noscript" and len(element.text(strip=True)) < furniture.LEAST_ARTICLE:  # a plea for scripts
-            _drop(element)
+        elif tag == "noscript" and len(element.text(strip=True)) < furniture.LEAST_ARTICLE:
+            element.replace_with(" ")  # it only asks for scripts to be turned on
         elif tag == "button":
             element.replace_with(f"{element.text()}{markup.PARAGRAPH_END}" if _is_question(element) else " ")
 
