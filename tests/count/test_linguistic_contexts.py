@@ -105,6 +105,6 @@ def test_users_supply_their_own_patterns(build, write):
 
 
 def test_a_language_without_patterns_builds_and_says_so(build):
-    model = build("kissa on eläin\nkoira on eläin", defaults=True, min_count=1, language="fi")
+    model = build("kucing adalah hewan\nanjing adalah hewan", defaults=True, min_count=1, language="id")
     assert "no patterns" in model.notes
-    assert "falls back" in model.order_pair("kissa", "eläin").note
+    assert "falls back" in model.order_pair("kucing", "hewan").note
