@@ -83,6 +83,7 @@ class Client:
     antonyms = _remote(Model.antonyms)
     antonymy = _remote(Model.antonymy)
     sketch = _remote(Model.sketch)
+    fields = _remote(Model.fields)
     examples = _remote(Model.examples)
     models = _remote(ModelSet.models)
     compare = _remote(ModelSet.compare)

@@ -13,15 +13,15 @@ from wordcompany import limits
 from wordcompany.concordance.hits import NO_HITS, USUAL_PAGE, Hits
 from wordcompany.concordance.quotation import Quoter
 from wordcompany.concordance.search import Search
-from wordcompany.concordance.stored_text import StoredText
 from wordcompany.declaration import Result, ResultCount, Word, WordResult, query
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
 from wordcompany.queries.base import model_part
+from wordcompany.queries.documents import DocumentQueries
 from wordcompany.queries.sketch import SketchQueries
 from wordcompany.queries.words import Offset
 from wordcompany.relations.sketches import AFTER_PREPOSITION, RELATIONS, WITH_PREPOSITION, Group
-from wordcompany.storage.members.text import CODES, COORDINATION_MATCHES, IS_A_MATCHES
+from wordcompany.storage.members.text import COORDINATION_MATCHES, IS_A_MATCHES
 from wordcompany.storage.members.words import NEVER_SEEN
 
 Holding = Literal["all", "sample", "none"]
@@ -88,7 +88,7 @@ class Concordance(WordResult):
     note: str | None = None
 
 
-class ExampleQueries(SketchQueries):
+class ExampleQueries(SketchQueries, DocumentQueries):
     @query("GET", "/examples", {"word": "cat"}, topic="usage", cost="lookup", topn="k")
     def examples(
         self,
@@ -130,10 +130,6 @@ class ExampleQueries(SketchQueries):
             examples=self._page_of_lines(row, hits, offset, topn),
             note=note,
         )
-
-    @model_part
-    def _text(self) -> StoredText | None:
-        return StoredText(self.file) if CODES in self.file else None
 
     @model_part
     def _text_search(self) -> Search | None:
