@@ -85,6 +85,7 @@ class Client:
     sketch = _remote(Model.sketch)
     fields = _remote(Model.fields)
     examples = _remote(Model.examples)
+    keywords = _remote(Model.keywords)
     models = _remote(ModelSet.models)
     compare = _remote(ModelSet.compare)
     differences = _remote(ModelSet.differences)

@@ -121,9 +121,12 @@ class QueryCommand(click.Command):
 
 
 def _main_list(fields: dict[str, FieldInfo]) -> str | None:
-    """Name the parameter that takes the rest of the command line: a list that comes first, or is required."""
+    """Name the parameter that takes the rest of the command line: a list that comes first, or is required.
+
+    `where` is an option in every command.
+    """
     for place, (name, field) in enumerate(fields.items()):
-        if _is_list(field) and (place == 0 or field.is_required()):
+        if _is_list(field) and (place == 0 or field.is_required()) and name != "where":
             return name
     return None
 
