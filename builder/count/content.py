@@ -7,15 +7,12 @@ import numpy as np
 from wordcompany.builder.runtime.block_table import Table
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError
+from wordcompany.numeric.divergence import chance_divergence
 from wordcompany.numeric.kernel import Array, kernel
 from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.storage.members import Member, matrix
 
 _SMALL_COUNT_LOGS = np.log(np.arange(1024).clip(1))
-_SERIES_BELOW = 30  # the expected count up to which the binomial is summed term by term
-# Expected divergences are exact for the smallest sizes, and interpolated above. The numbers are judgements, not tuned.
-_EXACT_SIZES, _INTERPOLATED_SIZES = 48, 400
-_POOLS_PER_NAT = 200
 
 
 def score_content(counts: Table, job: Job, is_term: Array | None = None) -> dict[Member, Array]:
@@ -35,7 +32,7 @@ def score_content(counts: Table, job: Job, is_term: Array | None = None) -> dict
     divergences = (by_row / sizes - np.log(sizes)).clip(0)
     excesses = divergences.copy()
     for kind in filter(np.any, (~is_term, is_term)):  # apart, so that no term moves the words' interpolation
-        excesses[kind] -= expected_divergence(sizes[kind], context_totals / total)
+        excesses[kind] -= chance_divergence(sizes[kind].max(), context_totals / total)(sizes[kind])
     return {
         matrix.WORD_TOTALS: word_totals,
         matrix.CONTEXT_TOTALS: context_totals,
@@ -58,20 +55,6 @@ def _gathered(sums_of_blocks: Iterator[tuple[Array, Array]]) -> tuple[Array, Arr
         by_row.append(rows)
         by_column += columns
     return np.concatenate(by_row), by_column
-
-
-def expected_divergence(sizes: Array, probabilities: Array) -> Array:
-    """Return the mean KL divergence of `sizes` contexts drawn from p(c), each count being binomial.
-
-    It is smooth in the size and in p(c), so large sizes are interpolated and near probabilities pooled.
-    """
-    probabilities = probabilities[probabilities > 0]
-    pools = np.unique((np.log(probabilities) * _POOLS_PER_NAT).round(), return_inverse=True)[1]
-    members = np.bincount(pools)
-    large_sizes = np.geomspace(_EXACT_SIZES, sizes.max(), _INTERPOLATED_SIZES).round()
-    grid = np.unique(np.append(np.arange(1, _EXACT_SIZES), large_sizes))
-    expected = _expected_divergences(grid, np.bincount(pools, probabilities) / members, members)
-    return np.asarray(np.exp(np.interp(np.log(sizes), np.log(grid), np.log(expected.clip(1e-300)))))
 
 
 @kernel
@@ -101,22 +84,3 @@ def _log_sums(block: SparseRows, is_term: Array, logs: Array, small_logs: Array)
             columns[np.uint32(indices[cell])] += is_word * count * log_count
         sums[row] = total
     return sums, columns
-
-
-@kernel
-def _expected_divergences(sizes: Array, probabilities: Array, members: Array) -> Array:
-    """Sum E[n ln(n / mean)] / size over the pools, each of `members` contexts. Large means use an expansion."""
-    expected = np.zeros(len(sizes))
-    logs = np.log(np.arange(1.0, 4 * _SERIES_BELOW + 16))
-    for index, size in enumerate(sizes):
-        for pool, p in enumerate(probabilities):
-            mean, term = size * p, 0.0
-            if mean > _SERIES_BELOW or p > 0.999:
-                term = (1 - p) / 2 + (1 - p * p) / (12 * mean)
-            else:
-                chance, log_mean = np.exp(size * np.log1p(-p)), np.log(mean)
-                for count in range(1, int(min(size, 3 * mean + 15)) + 1):
-                    chance *= (size - count + 1) / count * p / (1 - p)
-                    term += chance * count * (logs[count - 1] - log_mean)
-            expected[index] += members[pool] * term / size
-    return expected

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordcompany.builder.count import windows
-from wordcompany.builder.count.content import expected_divergence, score_content
+from wordcompany.builder.count.content import score_content
 from wordcompany.builder.read import blocks
 from wordcompany.builder.runtime import block_table as table
 from wordcompany.builder.runtime.job import Job
+from wordcompany.numeric.divergence import chance_divergence
 from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.storage.members.matrix import WORD_TOTALS
 from wordcompany.text import files as text_files
@@ -165,7 +166,7 @@ def test_expected_divergence_matches_simulation(size):
     probabilities = 1 / np.arange(1, 200) / (1 / np.arange(1, 200)).sum()
     samples = np.random.default_rng(0).multinomial(size, probabilities, 4000)
     simulated = scipy.stats.entropy(samples, probabilities, axis=1).mean()
-    assert expected_divergence(np.array([size]), probabilities)[0] == pytest.approx(simulated, rel=0.02)
+    assert chance_divergence(size, probabilities)(size) == pytest.approx(simulated, rel=0.02)
 
 
 def test_top_contexts_and_rows_go_by_frequency(build):

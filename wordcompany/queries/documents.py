@@ -1,7 +1,7 @@
 """Lists the fields of the documents, and declares the parameters with which other queries select and group them."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -12,11 +12,14 @@ from wordcompany.concordance.stored_text import StoredText
 from wordcompany.declaration import Result, ResultCount, Word, query
 from wordcompany.documents import Documents
 from wordcompany.documents.fields import FieldType, Value
+from wordcompany.documents.subcorpus import Subcorpus
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
+from wordcompany.numeric.kernel import Array
 from wordcompany.queries.base import ModelBase, model_part
 from wordcompany.storage.members.text import CODES, DOCUMENT_ENDS
 
+_REMEMBERED_SELECTIONS = 4  # a judgement, not tuned
 _Conditions = Annotated[
     Sequence[Annotated[str, Field(max_length=limits.MAX_CONDITION_LENGTH)]],
     Field(max_length=limits.MAX_CONDITIONS),
@@ -87,3 +90,21 @@ class DocumentQueries(ModelBase):
         if not self._kept_documents:
             raise InvalidQueryError("this needs the whole text, which this model lacks: build it with --examples all")
         return self._kept_documents
+
+    def _subcorpus_of(self, selected: Array) -> Subcorpus:
+        assert self._text
+        return Subcorpus(self._text, self.vocabulary, self._documents(), selected)
+
+    def _subcorpus(self, where: Sequence[str]) -> Subcorpus | None:
+        """Return the selected documents as a corpus, or None if they are all, for which the model has the counts."""
+        return self._latest_subcorpora(tuple(where)) if where else None
+
+    @cached_property
+    def _latest_subcorpora(self) -> Callable[[tuple[str, ...]], Subcorpus | None]:
+        @lru_cache(_REMEMBERED_SELECTIONS)
+        def subcorpus(where: tuple[str, ...]) -> Subcorpus | None:
+            checkpoint()
+            selected = self._documents().select(where)
+            return None if selected.all() else self._subcorpus_of(selected)
+
+        return subcorpus
