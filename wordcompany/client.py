@@ -86,6 +86,7 @@ class Client:
     fields = _remote(Model.fields)
     examples = _remote(Model.examples)
     keywords = _remote(Model.keywords)
+    shifts = _remote(Model.shifts)
     models = _remote(ModelSet.models)
     compare = _remote(ModelSet.compare)
     differences = _remote(ModelSet.differences)

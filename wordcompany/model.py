@@ -13,10 +13,10 @@ from wordcompany.queries.content import ContentQueries
 from wordcompany.queries.examples import ExampleQueries
 from wordcompany.queries.inference import InferenceQueries
 from wordcompany.queries.key_terms import KeyTermQueries
-from wordcompany.queries.keywords import KeywordQueries
 from wordcompany.queries.ordering import OrderingQueries
 from wordcompany.queries.overview import OverviewQueries
 from wordcompany.queries.senses import SenseQueries
+from wordcompany.queries.shifts import ShiftQueries
 from wordcompany.queries.similarity import SimilarityQueries
 from wordcompany.queries.sketch import SketchQueries
 from wordcompany.queries.taxonomy.query import TaxonomyQueries
@@ -29,7 +29,7 @@ lazy from wordcompany.numeric.compiling.ahead import compile_ahead
 
 class Model(
     OverviewQueries,
-    KeywordQueries,
+    ShiftQueries,
     SenseQueries,
     TaxonomyQueries,
     KeyTermQueries,
