@@ -85,6 +85,7 @@ class Client:
     sketch = _remote(Model.sketch)
     fields = _remote(Model.fields)
     examples = _remote(Model.examples)
+    search = _remote(Model.search)
     keywords = _remote(Model.keywords)
     shifts = _remote(Model.shifts)
     models = _remote(ModelSet.models)

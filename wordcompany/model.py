@@ -10,11 +10,11 @@ import numpy as np
 from wordcompany.errors import QueryError
 from wordcompany.queries.antonyms import AntonymQueries
 from wordcompany.queries.content import ContentQueries
-from wordcompany.queries.examples import ExampleQueries
 from wordcompany.queries.inference import InferenceQueries
 from wordcompany.queries.key_terms import KeyTermQueries
 from wordcompany.queries.ordering import OrderingQueries
 from wordcompany.queries.overview import OverviewQueries
+from wordcompany.queries.search import SearchQueries
 from wordcompany.queries.senses import SenseQueries
 from wordcompany.queries.shifts import ShiftQueries
 from wordcompany.queries.similarity import SimilarityQueries
@@ -36,7 +36,7 @@ class Model(
     AntonymQueries,
     OrderingQueries,
     InferenceQueries,
-    ExampleQueries,
+    SearchQueries,
     SketchQueries,
     SimilarityQueries,
     VectorQueries,

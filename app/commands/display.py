@@ -16,6 +16,7 @@ from wordcompany.queries.examples import Concordance, Source
 from wordcompany.queries.key_terms import KeyTerm, KeyTerms
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
+from wordcompany.queries.search import SearchLines
 from wordcompany.queries.similarity import Similarity
 from wordcompany.queries.taxonomy.results import Taxonomy
 lazy from wordcompany.app.formats import WRITERS
@@ -134,7 +135,7 @@ def _reference_rate(term: KeyTerm) -> float | str | None:
     return term.reference_per_million if bound is None else f"at most {bound:.3g}"
 
 
-def _print_lines(concordance: Concordance) -> None:
+def _print_lines(concordance: Concordance | SearchLines) -> None:
     for line in concordance.examples:
         quotation = f"{line.left}[{line.keyword}]{line.right}"
         say(" ".join(f"{quotation} {_citation(line.source)}".split()))
@@ -152,4 +153,5 @@ _LAYOUTS: dict[type[Result], Callable[[Any], None]] = {
     Taxonomy: _print_tree,
     KeyTerms: _print_terms,
     Concordance: _print_lines,
+    SearchLines: _print_lines,
 }

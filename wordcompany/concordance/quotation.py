@@ -31,16 +31,17 @@ class Quoter:
         self._spellings = text.file.array(stored.SPELLINGS)
         self._offsets = text.file.offsets(stored.SPELLING_OFFSETS, text.piece_count, len(self._spellings))
 
-    def lines(self, page: Page, length: int) -> list[dict[str, Any]]:
-        """Return the fields of each line of a page, whose keywords have `length` tokens."""
+    def lines(self, page: Page, length: int | Array) -> list[dict[str, Any]]:
+        """Return the fields of each line of a page, whose keywords have `length` tokens, all alike or each its own."""
         lines = []
         for first in range(0, len(page.starts), _LINES_AT_ONCE):
             if first:
                 checkpoint()
-            lines += self._some_lines(page.part(slice(first, first + _LINES_AT_ONCE)), length)
+            some = slice(first, first + _LINES_AT_ONCE)
+            lines += self._some_lines(page.part(some), length if isinstance(length, int) else length[some])
         return lines
 
-    def _some_lines(self, page: Page, length: int) -> list[dict[str, Any]]:
+    def _some_lines(self, page: Page, length: int | Array) -> list[dict[str, Any]]:
         starts, partner_starts, partner_lengths = page
         marks = [starts, starts + length]
         if partner_starts is not None:

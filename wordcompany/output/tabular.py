@@ -14,6 +14,7 @@ from wordcompany.queries.content import Content
 from wordcompany.queries.examples import Concordance, Line
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
+from wordcompany.queries.search import SearchLines
 from wordcompany.queries.similarity import Similarity
 from wordcompany.queries.taxonomy.results import Taxonomy, TaxonomyLine
 
@@ -48,7 +49,7 @@ def tabulate(answer: Result) -> tuple[list[str], list[Record]]:
     """Return the columns and rows of an answer's main list. A batch's columns do not depend on what was found."""
     if isinstance(answer, Batch):
         return _tabulate_batch(answer)
-    if isinstance(answer, Concordance):
+    if isinstance(answer, Concordance | SearchLines):
         records = list(map(_cited, answer.examples))
         return list(dict.fromkeys([*_LINE_COLUMNS, *(column for record in records for column in record)])), records
     if isinstance(answer, Comparison):

@@ -41,7 +41,7 @@ _NOT_A_CONTEXT = "{!r} was not counted as a context: stop words, terms and words
 _NO_MATCHES = "This model was built without is-a patterns, so it has no matches to show."
 _ADJACENT_RELATIONS = ("word before", "word after", "and/or")
 _PREPOSITIONAL_EXAMPLES = {RELATIONS[WITH_PREPOSITION]: "of gold", RELATIONS[AFTER_PREPOSITION]: "pot of"}
-_QUICK_LINES = 100  # a longer page counts as a slow query; a judgement, not tuned
+QUICK_LINES = 100  # a longer page counts as a slow query; a judgement, not tuned
 
 
 class Source(Result):
@@ -152,7 +152,7 @@ class ExampleQueries(SketchQueries, DocumentQueries):
         return row
 
     def _page_of_lines(self, row: int, hits: Hits, offset: int, size: int) -> list[Any]:
-        if min(size, hits.total) > _QUICK_LINES:
+        if min(size, hits.total) > QUICK_LINES:
             checkpoint()
         keyword_length = max(1, len(self.vocabulary.words_of(row)))
         return self._quoter.lines(hits.page(offset, size), keyword_length) if self._quoter else []

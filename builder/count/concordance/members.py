@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import cast
 
-from wordcompany.builder.count.concordance.pieces import piece_members, take_census
+from wordcompany.builder.count.concordance.pieces import Census, piece_members, take_census
 from wordcompany.builder.count.concordance.places import place_members
+from wordcompany.builder.count.concordance.readings import reading_members
 from wordcompany.builder.count.concordance.sample import draw_sample
 from wordcompany.builder.count.concordance.text import Text, whole_text
 from wordcompany.builder.count.concordance.uses import index_uses
@@ -30,13 +31,15 @@ def keep_examples(
 ) -> dict[Member, Array]:
     text = whole_text(corpus, spelling, lexicon, matches, settings.language)
     if settings.examples != "all":
-        text = draw_sample(text, lexicon.row_frequencies, settings.examples, settings.seed, job)
-    return text_members(text, job)
-
-
-def text_members(text: Text, job: Job) -> dict[Member, Array]:
-    """Return the members that hold a text. The longest are each a `LongArray`, which can only be written."""
+        return text_members(draw_sample(text, lexicon.row_frequencies, settings.examples, settings.seed, job), job)
     census = take_census(text, job)
+    type_of_piece = census.keys[census.piece_order()] % len(text.types.words)
+    return reading_members(spelling, type_of_piece, settings.language) | text_members(text, job, census)
+
+
+def text_members(text: Text, job: Job, census: Census | None = None) -> dict[Member, Array]:
+    """Return the members that hold a text. The longest are each a `LongArray`, which can only be written."""
+    census = census or take_census(text, job)
     members = {
         **piece_members(text, census, job),
         **place_members(text, job),

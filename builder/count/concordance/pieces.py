@@ -34,6 +34,11 @@ class Census(NamedTuple):
     def length(self) -> int:
         return int(self.frequencies.sum())
 
+    def piece_order(self) -> Array:
+        """Return the number of each piece's key."""
+        occurring = FIRST_TOKEN + np.flatnonzero(self.frequencies[FIRST_TOKEN:])
+        return np.append(np.arange(FIRST_TOKEN), occurring[np.argsort(-self.frequencies[occurring], kind="stable")])
+
 
 def take_census(text: Text, job: Job) -> Census:
     type_count = len(text.types.words)
@@ -56,8 +61,7 @@ def take_census(text: Text, job: Job) -> Census:
 
 
 def piece_members(text: Text, census: Census, job: Job) -> dict[Member, Array | LongArray]:
-    occurring = FIRST_TOKEN + np.flatnonzero(census.frequencies[FIRST_TOKEN:])
-    order = np.append(np.arange(FIRST_TOKEN), occurring[np.argsort(-census.frequencies[occurring], kind="stable")])
+    order = census.piece_order()
     piece_of_key = np.zeros(len(census.keys), np.int32)
     piece_of_key[order] = np.arange(len(order))
     gaps, types = np.divmod(census.keys[order], len(text.types.words))

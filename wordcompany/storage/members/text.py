@@ -39,6 +39,9 @@ SPELLING_OFFSETS = Member("text.spelling_offsets", _UNSIGNED)
 WORDS = Member("text.words", np.int32, least=-1)
 ROLES = Member("text.roles", np.uint8, least=0)
 STANDINGS = Member("text.standings", np.uint8)
+# Only a whole text stores these two. A lemma is in lower case, and may be left empty where it is the piece's form.
+LEMMAS = strings("text.lemmas")
+CLASSES = Member("text.classes", np.uint8, least=0)
 
 WORD_ROWS = Member("text.word_rows", np.int32, least=-1, below=ROWS)
 CONTEXT_WORDS = Member("text.context_words", np.int32, (COLUMNS,), least=0)

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from wordcompany.numeric.kernel import Array
-from wordcompany.storage.members import Member, patterns, words
-from wordcompany.storage.upgrade import defaults, sentences, sketches, support
+from wordcompany.storage.members import Member, patterns, text, words
+from wordcompany.storage.upgrade import defaults, piece_readings, sentences, sketches, support
 lazy from wordcompany.storage.model_file import ModelFile
 
 type Conversion = Callable[[ModelFile], dict[Member, Array]]
@@ -33,6 +33,9 @@ def missing_members(file: ModelFile) -> dict[Member, Callable[[], Array]]:
     makers: dict[Member, Callable[[], Array]] = {
         member: partial(make, file) for member, make in defaults.DEFAULTS.items() if member not in file
     }
+    if text.ROLES in file and text.LEMMAS not in file and file.metadata.settings.examples == "all":
+        makers[text.LEMMAS] = partial(piece_readings.estimate_lemmas, file)
+        makers[text.CLASSES] = partial(piece_readings.estimate_classes, file)
     was_raw_text = not file.metadata.corpus.tagged  # tagged text came with tokens of its own
     if words.SPLITS_AT_MARKS not in file and was_raw_text and _was_counted_in_version_1(file):
         makers[words.SPLITS_AT_MARKS] = partial(np.ones, 1, np.bool_)
