@@ -86,6 +86,8 @@ class Client:
     fields = _remote(Model.fields)
     examples = _remote(Model.examples)
     search = _remote(Model.search)
+    frequency = _remote(Model.frequency)
+    collocates = _remote(Model.collocates)
     keywords = _remote(Model.keywords)
     shifts = _remote(Model.shifts)
     models = _remote(ModelSet.models)

@@ -9,12 +9,13 @@ import numpy as np
 
 from wordcompany.errors import QueryError
 from wordcompany.queries.antonyms import AntonymQueries
+from wordcompany.queries.collocates import CollocateQueries
 from wordcompany.queries.content import ContentQueries
+from wordcompany.queries.frequency import FrequencyQueries
 from wordcompany.queries.inference import InferenceQueries
 from wordcompany.queries.key_terms import KeyTermQueries
 from wordcompany.queries.ordering import OrderingQueries
 from wordcompany.queries.overview import OverviewQueries
-from wordcompany.queries.search import SearchQueries
 from wordcompany.queries.senses import SenseQueries
 from wordcompany.queries.shifts import ShiftQueries
 from wordcompany.queries.similarity import SimilarityQueries
@@ -36,7 +37,8 @@ class Model(
     AntonymQueries,
     OrderingQueries,
     InferenceQueries,
-    SearchQueries,
+    FrequencyQueries,
+    CollocateQueries,
     SketchQueries,
     SimilarityQueries,
     VectorQueries,

@@ -42,7 +42,14 @@ def model(records, tmp_path_factory):
     folder = tmp_path_factory.mktemp("frequency")
     with (folder / "speeches.csv").open("w", newline="") as file:
         csv.writer(file).writerows([records[0], *(record.values() for record in records)])
-    plain = dict(min_count=1, lemmas="none", stopwords="none", reduce="none", patterns=False, phrases="none")
+    plain = {
+        "min_count": 1,
+        "lemmas": "none",
+        "stopwords": "none",
+        "reduce": "none",
+        "patterns": False,
+        "phrases": "none",
+    }
     builder.build([folder / "speeches.csv"], folder / "model.npz", examples="all", keep_fields="year,party", **plain)
     return Model.load(folder / "model.npz")
 
@@ -104,7 +111,7 @@ def test_intervals_cover_the_rate_of_a_bursty_word(groups, documents):
 @pytest.mark.parametrize(("phrase", "left", "right"), [("war", 5, 5), ("land", 1, 0), ("civil war", 0, 3)])
 def test_collocates_have_the_counts_of_the_raw_text_and_open_as_lines(model, records, phrase, left, right, where):
     spans = spans_in(filter(SELECTIONS[where], records), phrase, left, right)
-    asked = dict(where=where, left=left, right=right)
+    asked = {"where": where, "left": left, "right": right}
     answer = model.collocates(phrase, min_count=1, **asked)
     assert {each.word: each.count for each in answer.results} == Counter(word for span in spans for word in span)
     for each in answer.results[:3]:

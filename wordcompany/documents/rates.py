@@ -45,7 +45,7 @@ def rate_intervals(counts: Array, sizes: Array, groups: Array) -> tuple[Array, A
 
 
 def _burstiness(counts: Array, sizes: Array, groups: Array) -> Burstiness:
-    """Measure each variance as the sum of (count - expected)² / (1 - share), a share being a document's of its group."""
+    """Take each variance as the sum over documents of (count - expected)² / (1 - share of the group)."""
     group_counts, documents = np.bincount(groups, counts), np.bincount(groups)
     shares = sizes / np.bincount(groups, sizes)[groups]
     squares = (counts - shares * group_counts[groups]) ** 2

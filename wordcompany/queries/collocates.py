@@ -10,7 +10,7 @@ from wordcompany.declaration import Result, ResultCount, query
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.ranking import best
 from wordcompany.queries.documents import Where
-from wordcompany.queries.search import USUAL_SPAN, Pattern, SearchQueries, Span
+from wordcompany.queries.search import USUAL_SPAN, Pattern, SearchQueries, Span, check_span
 from wordcompany.relations.association import ASSOCIATIONS, Meetings
 
 if TYPE_CHECKING:
@@ -64,13 +64,14 @@ class CollocateQueries(SearchQueries):
         topn: ResultCount = 20,
     ) -> Collocates:
         """The words that stand near a word or pattern in its sentences, by logDice, MI, t or G²."""
+        check_span(left, right)
         documents, association = self._documents(), ASSOCIATIONS[measure]
         assert self._text
         selected, min_count = documents.select(where), min_count or association.min_count
         observed, hits, span_tokens = np.zeros(self.file.word_count, np.int64), 0, 0
-        for starts, lengths in self._find(q, selected):
-            hits += len(starts)
-            for company in company_of(self._text, starts, lengths, left, right):
+        for batch in self._find(q, selected):
+            hits += len(batch.starts)
+            for company in company_of(self._text, batch.starts, batch.lengths, left, right):
                 span_tokens += len(company.rows)
                 np.add.at(observed, company.rows[company.rows >= 0], 1)
         rows, tokens = np.flatnonzero(observed >= min_count), int(documents.tokens[selected].sum())
@@ -78,8 +79,17 @@ class CollocateQueries(SearchQueries):
         if len(rows):
             meetings = Meetings(observed[rows], self._uses_in(selected)[rows], hits, span_tokens, tokens)
             results = self._best_collocates(rows, meetings, association.score(meetings), topn)
-        asked = dict(q=q, measure=measure, left=left, right=right, min_count=min_count)
-        return Collocates(**asked, hits=hits, tokens=tokens, total=len(rows), results=results)
+        return Collocates(
+            q=q,
+            measure=measure,
+            left=left,
+            right=right,
+            min_count=min_count,
+            hits=hits,
+            tokens=tokens,
+            total=len(rows),
+            results=results,
+        )
 
     def _uses_in(self, selected: Array) -> Array:
         """Count each word in some documents, by reading either them or the others, whichever are shorter."""

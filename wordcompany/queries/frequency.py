@@ -15,7 +15,7 @@ from wordcompany.queries.search import Pattern, SearchQueries
 _MILLION = 1e6
 _NO_INTERVAL = "There is no interval, since chance is judged by how documents vary, and only one is selected."
 _LONE_DOCUMENTS = (
-    "{lone:,} of {groups:,} groups have only one or two documents. Their intervals rest on how the other documents vary."
+    "{lone:,} of {groups:,} groups have only one or two documents. Their intervals rest on how all documents vary."
 )
 _TOO_FEW_TO_VARY = 2
 
@@ -69,8 +69,8 @@ class FrequencyQueries(SearchQueries):
         as_one = Grouping([None], np.zeros(len(chosen), np.int64))
         grouping = _groups_among(documents.grouping(by), chosen) if by else as_one
         counts = np.zeros(documents.count, np.int64)
-        for starts, _ in self._find(q, selected):
-            counts += np.diff(starts.searchsorted(documents.ends), prepend=0)
+        for batch in self._find(q, selected):
+            np.add.at(counts, documents.of_places(batch.starts), 1)
         counts, sizes = counts[chosen], documents.tokens[chosen]
         [whole] = _frequencies(counts, sizes, as_one)
         groups = _frequencies(counts, sizes, grouping) if by else [whole]

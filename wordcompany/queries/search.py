@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from wordcompany import limits
+from wordcompany.concordance.company import company_of
 from wordcompany.concordance.hits import USUAL_PAGE, Page
 from wordcompany.declaration import Result, ResultCount, Word, query
 from wordcompany.errors import InvalidQueryError
@@ -26,6 +27,13 @@ Pattern = Annotated[
         description='Words in order, each in any of its forms; "goods" for that spelling alone; a wildcard, as in '
         'nat*; or CQL, as in [tag="ADJ"] [lemma="war"].',
     ),
+]
+Span = Annotated[
+    int, Field(ge=0, le=limits.MAX_WINDOW, description="How many words on this side of a hit may be its collocates.")
+]
+USUAL_SPAN = 5  # the custom in corpus linguistics, not tuned
+_Collocate = Annotated[
+    Word | None, Field(description="List a line for each use of this word within `left` and `right` of a hit.")
 ]
 _Sort = Annotated[
     Word | None,
@@ -59,17 +67,22 @@ class SearchQueries(ExampleQueries):
         sample: _Sample = None,
         seed: _Seed = 0,
         offset: Offset = 0,
+        collocate: _Collocate = None,
+        left: Span = USUAL_SPAN,
+        right: Span = USUAL_SPAN,
     ) -> SearchLines:
         """The lines that match a phrase, a wildcard or a pattern in CQL, within a sentence."""
         documents = self._documents()
         batches: Iterable[Found] = self._find(q, documents.select(where) if where else None)
+        if collocate:
+            batches = self._with_collocate(batches, collocate, left, right)
         if sample:
             count, drawn = draw(batches, sample, seed)
             batches = [drawn]
         total, hits = self._page_of_hits(batches, sort, slice(offset, offset + topn))
         if len(hits.starts) > QUICK_LINES:
             checkpoint()
-        lines: list[Any] = self._quoter.lines(Page(hits.starts), hits.lengths) if self._quoter else []
+        lines: list[Any] = self._quoter.lines(Page(hits.starts, hits.partners), hits.lengths) if self._quoter else []
         return SearchLines(q=q, count=count if sample else total, total=total, offset=offset, examples=lines)
 
     def _find(self, pattern: str, selected: Array | None = None) -> Iterator[Found]:
@@ -79,6 +92,17 @@ class SearchQueries(ExampleQueries):
         if selected is None or selected.all():
             return batches
         return (batch.part(selected[documents.of_places(batch.starts)]) for batch in batches)
+
+    def _with_collocate(self, batches: Iterable[Found], word: str, left: int, right: int) -> Iterator[Found]:
+        """Yield each hit once for every use of a word in its span, as /collocates counts them."""
+        check_span(left, right)
+        row = self._counted_row(word)
+        if self.vocabulary.is_term[row]:
+            raise InvalidQueryError(f"collocate: give one word, not the term {word!r}")
+        for batch in batches:
+            for company in company_of(self._finder.text, batch.starts, batch.lengths, left, right):
+                is_sought = company.rows == row
+                yield batch.part(company.hits[is_sought])._replace(partners=company.places[is_sought])
 
     @cached_property
     def _finder(self) -> Finder:
@@ -97,3 +121,8 @@ class SearchQueries(ExampleQueries):
         hits = all_hits(batches)
         values = documents.field(sort).of_document[documents.of_places(hits.starts)]
         return len(hits.starts), hits.part(values.argsort(kind="stable")[page])
+
+
+def check_span(left: int, right: int) -> None:
+    if not left and not right:
+        raise InvalidQueryError("left and right cannot both be 0")

@@ -31,13 +31,17 @@ class Found(NamedTuple):
 
     starts: Array
     lengths: Array
+    partners: Array | None = None
+    """The place of a collocate of each hit, if one was asked for."""
 
     def part(self, hits: Array | slice) -> Found:
-        return Found(self.starts[hits], self.lengths[hits])
+        return Found(self.starts[hits], self.lengths[hits], None if self.partners is None else self.partners[hits])
 
     @classmethod
     def joined(cls, batches: list[Found]) -> Found:
-        return cls(*map(np.concatenate, zip(NOTHING_FOUND, *batches, strict=True)))
+        starts, lengths, partners = zip(NOTHING_FOUND, *batches, strict=True)
+        marked = [each for each in partners if each is not None]
+        return cls(np.concatenate(starts), np.concatenate(lengths), np.concatenate(marked) if marked else None)
 
 
 NOTHING_FOUND = Found(np.empty(0, np.int64), np.empty(0, np.int32))
@@ -83,7 +87,7 @@ class Finder:
         return self._hits(machine, landmark, anchors)
 
     def _hits(self, machine: _Machine, landmark: Landmark, anchors: Anchors) -> Iterator[Found]:
-        progress, room = _Progress(0, 0, 0), Found(*(np.empty(_HITS_AT_ONCE, each.dtype) for each in NOTHING_FOUND))
+        progress, room = _Progress(0, 0, 0), Found(np.empty(_HITS_AT_ONCE, np.int64), np.empty(_HITS_AT_ONCE, np.int32))
         for places in anchors.batches():
             progress = progress._replace(anchor=0)
             while progress.anchor < len(places):
