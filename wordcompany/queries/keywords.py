@@ -9,7 +9,7 @@ from pydantic import Field
 from wordcompany.declaration import Result, ResultCount, query
 from wordcompany.differences.discoveries import FALSE_DISCOVERY_RATE, FEWEST_DOCUMENTS, q_values
 from wordcompany.differences.document_counts import DocumentCounts, Sums
-from wordcompany.differences.rates import rate_gaps, typicality
+from wordcompany.differences.rates import rate_tests, typicality
 from wordcompany.errors import InvalidQueryError
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.ranking import best
@@ -102,9 +102,9 @@ class KeywordQueries(DocumentQueries):
         sums = self._document_counts.sums(sides.first, sides.second)
         frequent = np.flatnonzero(sums.counts.sum(axis=0) >= _fewest_uses(sides.tokens.sum()))
         rows, sums = self._document_counts.rows[frequent], Sums(*(each.take(frequent, axis=1) for each in sums))
-        test = rate_gaps(sums, sides.sizes)
+        test = rate_tests(sums, sides.sizes)
         q = q_values(test.p_values(max(max_q, FALSE_DISCOVERY_RATE))) if sides.can_be_tested else np.zeros(len(rows))
-        typical = np.flatnonzero((test.gaps > 0) & (q <= max_q))
+        typical = np.flatnonzero((test.t > 0) & (q <= max_q))
         listed = typical[best(typicality(sums.counts[:, typical], sides.tokens, test.errors[typical]), topn)]
         counts, documents = sums.counts[:, listed], sums.documents[:, listed]
         ratios, per_million = log_ratio(counts, sides.tokens), 1e6 * counts / sides.tokens[:, None]
