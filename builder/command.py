@@ -17,6 +17,8 @@ _METAVARS = {
     "phrases": "auto|none|FILE",
     "tagger": "auto|none|FILE",
     "examples": "N|all",
+    "keep_fields": "NAME,...|all",
+    "metadata": "TABLE",
     "pattern_file": "FILE",
     "annotate": "builtin|spacy:MODEL",
 }

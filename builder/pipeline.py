@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from wordcompany.builder.count.findings import Findings
 from wordcompany.builder.count.stages import count_corpus, public_name
-from wordcompany.builder.read.sources import find_sources
+from wordcompany.builder.read.inputs.in_memory import locations_or_records
+from wordcompany.builder.read.sources import Source, find_sources
 from wordcompany.builder.reduce.embedding import reduce, require_room
 from wordcompany.builder.reduce.weighted_table import Weighted
 from wordcompany.builder.runtime.cluster import on_cluster
@@ -30,7 +31,7 @@ lazy from wordcompany.model import Model
 
 Location = str | os.PathLike[str]
 _MOST_HELD_BYTES = 2 * 10**9  # beyond this, the system's file cache does as well
-_FILE_SETTINGS = ("stopwords", "phrases", "pattern_file", "tagger")
+_FILE_SETTINGS = ("stopwords", "phrases", "pattern_file", "tagger", "metadata")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Summary:
 
 
 def build(
-    inputs: Location | Sequence[Location],
+    inputs: Location | Iterable[Location] | Iterable[Mapping[str, Any]],
     output: Location,
     *,
     workers: int | None = None,
@@ -55,9 +56,13 @@ def build(
     progress: bool = False,
     **options: Any,
 ) -> Summary:
-    """Build a model from texts, or from another model. `options` are the fields of `Settings`."""
+    """Build a model from files, from records or a pandas DataFrame, or from another model.
+
+    `options` are the fields of `Settings`.
+    """
     started = time.perf_counter()
-    locations = [os.fspath(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    given = locations_or_records(inputs)
+    locations = given if isinstance(given, list) else []
     options = {name: os.fspath(value) if isinstance(value, Path) else value for name, value in options.items()}
     settings, destination = Settings.choose(**options), Destination(os.fspath(output))
     budget = memory_budget(memory)
@@ -65,11 +70,11 @@ def build(
     if settings.dimensions and settings.reduce != "none":
         require_room(settings.dimensions, job)
     from_model = any(location.lower().endswith(".npz") for location in locations)
-    sources = [] if from_model else find_sources(locations, settings, job)
+    sources = [] if from_model else _sources(given, settings, job)
     lists = [getattr(settings, name) for name in _FILE_SETTINGS if getattr(settings, name)]
 
     with _explained(destination), ExitStack() as stack:
-        destination.prepare([*locations, *lists, *(source.location for source in sources)])
+        destination.prepare([*locations, *lists, *(source.location for source in sources if not source.records)])
         compile_ahead("build", processes=job.workers)
         folder = stack.enter_context(private_folder(destination.scratch_parent))
         job.scratch = Scratch(folder, min(int((budget - PROGRAM_BYTES) * HELD_SHARE), _MOST_HELD_BYTES))
@@ -85,6 +90,17 @@ def build(
         destination.publish(folder / "model.npz")
     shape = findings.counts.cuts[-1], findings.counts.width
     return Summary(findings.corpus.tokens, *shape, pairs, time.perf_counter() - started, size, settings, job.notes)
+
+
+def _sources(given: list[str] | Source, settings: Settings, job: Job) -> list[Source]:
+    for name in ("keep_fields", "metadata"):
+        if getattr(settings, name) and not settings.examples:
+            raise SettingsError(f"{option_name(name)} needs --examples: fields are kept only beside sentences")
+    if isinstance(given, list):
+        return find_sources(given, settings, job)
+    if settings.metadata:
+        raise SettingsError("--metadata gives fields to files: put them in the records instead")
+    return [given]
 
 
 def compile_model(

@@ -14,6 +14,7 @@ from wordcompany import limits
 from wordcompany.documented import Documented
 from wordcompany.errors import InvalidQueryError, Problem, UnknownWordError, describe_invalid
 from wordcompany.interruption import checkpoint
+lazy from wordcompany.output.frames import to_frame
 
 _COUNTS_RESULTS = object()  # marks a parameter that the length of the answer grows with
 _USUAL_RESULTS = 10  # what an answer is taken to list if no parameter says
@@ -36,6 +37,10 @@ class Result(Documented):
 
     expands: ClassVar[bool] = False
     """Whether, as a row of a table, this becomes one row for each entry of its own list."""
+
+    def to_pandas(self) -> Any:
+        """Return the answer as a pandas DataFrame, with the rows and columns of its CSV."""
+        return to_frame(self)
 
 
 class WordResult(Result):

@@ -101,11 +101,18 @@ class CountSettings(Documented):
     examples: Annotated[int, Field(ge=0, le=limits.MAX_EXAMPLES)] | Literal["all"] = 0
     """Keep an even sample of N sentences a word, or all. The model then carries the corpus's text."""
     keep_fields: str | None = None
-    """With --examples, the fields of a record that are shown beside its sentences, such as year,author."""
+    """With --examples, the fields of each document to keep, such as year,author, or all."""
+    metadata: str | None = None
+    """With --examples, a table of more fields, with a row for each file and a column headed file."""
 
     @property
     def spacy_model(self) -> str | None:
         return None if self.annotate in (None, "builtin") else str(self.annotate).removeprefix("spacy:")
+
+    @field_validator("keep_fields", mode="before")
+    @classmethod
+    def _joined_names(cls, names: object) -> object:
+        return ",".join(map(str, names)) if isinstance(names, list | tuple) else names
 
     @field_validator("encoding")
     @classmethod

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wordcompany import limits
 from wordcompany.builder.read.inputs.files import Source
+from wordcompany.builder.read.raw.fields import Values
 from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
 from wordcompany.text.files import display_name, read_pieces
@@ -26,7 +27,7 @@ class Passage(NamedTuple):
     text: bytes
     first_record: int | None = None
     """The number, from 1, of the record that the text starts with. Records without text keep their NUL."""
-    fields: Sequence[tuple[str | None, ...]] = ()
+    fields: Sequence[Values] = ()
     """The values of the --keep-fields fields in each record that ends here."""
 
 

@@ -1,6 +1,6 @@
 """The whole corpus as one stream of ids, kept in parts that end where sentences do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -60,9 +60,11 @@ class Marker(Protocol):
     def marks(self, tagged: bool) -> bool: ...
 
 
-def gather(chunks: Iterable[Chunk], marker: Marker, job: Job, *, holds_gil: bool = False) -> Corpus:
-    """Run the chunks, and give their tokens ids that hold across the corpus."""
-    types, parts, lengths, parsed = _Types(job), [], [], False
+def gather(
+    chunks: Iterable[Chunk], marker: Marker, job: Job, *, holds_gil: bool = False, kept: Sequence[str] = ()
+) -> Corpus:
+    """Run the chunks, and give their tokens ids that hold across the corpus. `kept` is what --keep-fields asks for."""
+    types, parts, lengths, parsed = _Types(kept, job), [], [], False
     results = job.progress("Reading", job.spread(partial(_run, marker), chunks, holds_gil=holds_gil))
     for part, was_cut in _at_boundaries(types.number(*result) for result in results):
         if was_cut and marker.marks(types.tagged):  # so that no reading depends on where a chunk ended
@@ -71,6 +73,7 @@ def gather(chunks: Iterable[Chunk], marker: Marker, job: Job, *, holds_gil: bool
         parsed |= part.heads is not None
         parts.append(job.scratch.put(part))
         lengths.append(len(part.ids))
+    types.provenance.require_fields()
     spellings, readings = types.table.lines(), None
     if marker.marks(types.tagged):
         spellings, readings = _without_marks(spellings)
@@ -79,9 +82,9 @@ def gather(chunks: Iterable[Chunk], marker: Marker, job: Job, *, holds_gil: bool
 
 
 class _Types:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, kept: Sequence[str], job: Job) -> None:
         self.table, self.frequencies = StringTable(reserved=FIRST_TOKEN), np.zeros(FIRST_TOKEN, np.int64)
-        self.provenance = Provenance(job)
+        self.provenance = Provenance(kept, job)
         self._job, self._tagged_flags = job, set[bool]()
 
     @property

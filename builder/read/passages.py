@@ -10,6 +10,7 @@ from wordcompany.builder.read.documents.document import NoTextError
 from wordcompany.builder.read.documents.extraction import extract_documents
 from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.read.inputs.formats import DOCUMENTS, RECORDS
+from wordcompany.builder.read.inputs.in_memory import IN_MEMORY
 from wordcompany.builder.read.mail.mailbox import read_mail
 from wordcompany.builder.read.raw.records import read_records
 from wordcompany.builder.read.raw.text import read_plain, read_wiki
@@ -22,7 +23,9 @@ from wordcompany.text.files import EncodingError
 _WORD = re.compile(r"\w")
 
 type _Reader = Callable[[Source, CountSettings, Job], Iterable[Passage]]
-_STREAMED: dict[str, _Reader] = {"text": read_plain, "wiki": read_wiki} | dict.fromkeys(RECORDS, read_records)
+_STREAMED: dict[str, _Reader] = {"text": read_plain, "wiki": read_wiki} | dict.fromkeys(
+    (*RECORDS, IN_MEMORY), read_records
+)
 _STREAMED["mail"] = lambda source, settings, job: read_mail([source], settings, job)
 
 
@@ -54,10 +57,10 @@ def _passages(sources: Sequence[Source], settings: CountSettings, job: Job) -> I
     for source in within_reach(source for source in streamed if source.format != "mail"):
         yield from unless_broken(source, partial(_STREAMED[source.format], source, settings, job), settings, job)
     textless = 0
-    for source, prose in extract_documents(documents, settings, job):
+    for source, prose, fields in extract_documents(documents, settings, job):
         textless += isinstance(prose, NoTextError)
         if not isinstance(prose, InputError):
-            yield Passage(source, prose + b"\0")
+            yield Passage(source, prose + b"\0", fields=[fields])
         elif textless == len(sources):
             raise prose
         elif settings.skip_broken or isinstance(prose, NoTextError):
@@ -77,7 +80,7 @@ def preview_texts(
     for source in within_reach(streamed):
         yield source, (passage.text for passage in _STREAMED[source.format](source, settings, job))
     extracted = extract_documents(documents, settings, job)
-    yield from ((source, [prose]) for source, prose in extracted if isinstance(prose, bytes))
+    yield from ((source, [prose]) for source, prose, _ in extracted if isinstance(prose, bytes))
 
 
 def _streamed_and_documents(sources: Sequence[Source]) -> tuple[list[Source], list[Source]]:

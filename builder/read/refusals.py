@@ -24,7 +24,7 @@ def unless_broken[Piece](
     check: Callable[[Piece], object] = lambda piece: None,
 ) -> Iterator[Piece]:
     """Yield the pieces of a file. With --skip-broken it counts whole or not at all, so a long one is read twice."""
-    if not settings.skip_broken or source.pipe:
+    if not settings.skip_broken or source.pipe or source.records:
         yield from read()
         return
     try:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wordcompany.builder.read.fields.table import with_table_fields
 from wordcompany.builder.read.inputs import formats
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.inputs.listing import Lister
@@ -31,9 +32,11 @@ _README = re.compile(r"(^|/)read_?me[^/]*$", re.IGNORECASE)
 
 def find_sources(inputs: Sequence[str], settings: CountSettings, job: Job) -> list[Source]:
     lister = Lister(settings)
+    table = settings.metadata and os.path.realpath(settings.metadata)
     sources: list[Source] = []
     for location in dict.fromkeys(inputs):
         files, is_folder = lister.list_input(location)
+        files = [file for file in files if not (table and is_folder and _identity(file) == table)]
         chosen = _choose(display_name(location), files, settings, job) if is_folder else files
         _note_outward_links(chosen, lister.outward_links, job)
         sources += chosen
@@ -47,7 +50,7 @@ def find_sources(inputs: Sequence[str], settings: CountSettings, job: Job) -> li
             f"--text-field: {display_name(sources[0].location)} is {formats.kind_name(sources[0].format)}, and has no "
             f"field {settings.text_field!r}; if it is a table, give its --format"
         )
-    return sources
+    return with_table_fields(sources, settings.metadata, job) if settings.metadata else sources
 
 
 def _note_outward_links(chosen: Sequence[Source], links: dict[str, str], job: Job) -> None:

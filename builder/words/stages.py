@@ -18,6 +18,7 @@ from wordcompany.builder.words.whole_names import join_names
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import Settings
 from wordcompany.storage.members import Member
+from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.noun_phrases import is_head_first
 
 
@@ -29,7 +30,9 @@ class Words(NamedTuple):
 
 
 def find_words(chunks: Iterable[Chunk], settings: Settings, job: Job) -> Words:
-    corpus = gather(chunks, choose_classifier(settings), job, holds_gil=bool(settings.spacy_model))
+    corpus = gather(
+        chunks, choose_classifier(settings), job, holds_gil=bool(settings.spacy_model), kept=kept_fields(settings)
+    )
     if settings.names == "whole":
         corpus = join_names(corpus, job)
     spelling = spell(corpus, settings, job)

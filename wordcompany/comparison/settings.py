@@ -12,6 +12,7 @@ _HARMLESS = {
     "skip_broken",
     "examples",
     "keep_fields",
+    "metadata",
     "preset",
     "dimensions",
     "seed",

@@ -11,6 +11,7 @@ from wordcompany.concordance.stored_text import StoredText
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.spans import expand_spans
+from wordcompany.storage.fields import field_names
 from wordcompany.storage.members import text as stored
 from wordcompany.storage.model_file import ModelFile
 from wordcompany.text.tokeniser import FIRST_TOKEN
@@ -89,15 +90,16 @@ class _Sources:
         self._columns = [file.array(member, self._ends.shape) for member in by_document]
         self._labels = file.array(stored.LABELS)
         self._label_ends = np.flatnonzero(self._labels == ord("\n"))
-        self._names = stored.kept_fields(file.metadata.settings)
+        self._names = field_names(file)
         self._label = lru_cache(_REMEMBERED_LABELS)(self._read_label)
+        self._sentence_ids = _SentenceIds(file) if stored.SENTENCE_ENDS in file else None
         if not len(self._ends):
             file.refuse("its text has no documents")
 
     def at(self, places: Array) -> list[dict[str, Any]]:
         documents = self._ends.searchsorted(places, "right")
         files, records, fields = (column.take(documents, mode="clip").tolist() for column in self._columns)
-        return [
+        sources: list[dict[str, Any]] = [
             {
                 "file": self._label(file, str),
                 "record": record or None,
@@ -105,6 +107,10 @@ class _Sources:
             }
             for file, record, values in zip(files, records, fields, strict=True)
         ]
+        for source, name in zip(sources, self._sentence_ids.at(places) if self._sentence_ids else (), strict=False):
+            if name:
+                source["fields"] = source["fields"] | {stored.SENTENCE_FIELD: name}
+        return sources
 
     def _read_label(self, number: int, kind: type) -> str | dict[str, str]:
         try:
@@ -116,3 +122,16 @@ class _Sources:
         if isinstance(label, list):
             return {name: str(value) for name, value in zip(self._names, label, strict=False) if value}
         return str(label)
+
+
+class _SentenceIds:
+    def __init__(self, file: ModelFile) -> None:
+        self._ends, self._ids = file.array(stored.SENTENCE_ENDS), file.array(stored.SENTENCE_IDS)
+        self._starts = np.append(0, np.flatnonzero(self._ids == ord("\n")) + 1)
+        if not 0 < len(self._ends) == len(self._starts) - 1:
+            file.refuse(f"{stored.SENTENCE_IDS.name} does not fit its sentences")
+
+    def at(self, places: Array) -> list[str]:
+        sentences = self._ends.searchsorted(places, "right").clip(max=len(self._ends) - 1)
+        spans = zip(self._starts[sentences].tolist(), self._starts[sentences + 1].tolist(), strict=True)
+        return [self._ids[start : end - 1].tobytes().decode(errors="replace") for start, end in spans]

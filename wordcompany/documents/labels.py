@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordcompany.numeric.kernel import Array
+from wordcompany.storage.fields import field_names
 from wordcompany.storage.members import Member
 from wordcompany.storage.members import text as stored
 from wordcompany.storage.model_file import ModelFile
@@ -17,7 +18,7 @@ class Labels:
 
     def __init__(self, file: ModelFile) -> None:
         self._file = file
-        self._kept = stored.kept_fields(file.metadata.settings)
+        self._kept = field_names(file)
         self.names = list(dict.fromkeys([*self._kept, "file", "folder"]))
 
     def column(self, name: str) -> tuple[list[str], Array]:

@@ -50,7 +50,7 @@ class Source(Result):
     record: int | None
     """The number, from 1, of the record or document in a file that holds several."""
     fields: dict[str, str]
-    """The record's values for --keep-fields."""
+    """The document's values for --keep-fields and --metadata, and the sentence's sent_id if that was kept."""
 
 
 class Partner(Result):

@@ -58,6 +58,14 @@ class _Conventions(NamedTuple):
     inner_marks: bool
 
 
+class Element(NamedTuple):
+    """A document or sentence of annotated input. It starts at `place` among the ids."""
+
+    place: int
+    name: str
+    attributes: dict[str, str]
+
+
 class Tokens(NamedTuple):
     """This is a stretch of corpus. `types` packs the spelling of each id, which is empty for a boundary."""
 
@@ -70,6 +78,8 @@ class Tokens(NamedTuple):
     """Whether each type is a form, a lemma and a word class, between tabs."""
     unspaced: Array | None = None
     """In annotated input that records spacing, this marks each token that no space follows."""
+    elements: tuple[Element, ...] = ()
+    """In annotated input whose fields are kept, the documents and sentences that start here."""
 
 
 def tokenise(text: bytes | memoryview, settings: CountSettings, *, splits_at_marks: bool = False) -> Tokens:

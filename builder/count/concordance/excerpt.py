@@ -13,6 +13,7 @@ from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.runtime.scratch import Stored
 from wordcompany.concordance.stored_text import StoredText, sentences_at
 from wordcompany.numeric.kernel import Array
+from wordcompany.storage.fields import field_names
 from wordcompany.storage.members import Member
 from wordcompany.storage.members import text as stored
 from wordcompany.storage.model_file import ModelFile
@@ -44,11 +45,12 @@ def excerpt(file: ModelFile, links: Iterable[tuple[int, int]], shunned: Sequence
     ids = pieces.searchsorted(kept.ids).astype(np.int32)
     types = Types(pack_strings(forms), text.words[pieces], file.member(stored.ROLES)[pieces], text.standings[pieces])
     by_document = (stored.DOCUMENT_FILES, stored.DOCUMENT_RECORDS, stored.DOCUMENT_FIELDS, stored.LABELS)
+    files, records, fields, labels = map(file.array, by_document)
     cut = Text(
         stretches=[Stored(kept._replace(ids=ids, gaps=ids + USUAL_GAPS))],
         types=types,
         gap_spellings=pack_strings(["", " ", *gaps]),
-        documents=Documents(*map(file.array, by_document)),
+        documents=Documents(files, records, fields, labels, field_names(file)),
         word_rows=text.word_rows,
         row_count=file.word_count,
         parsed=False,

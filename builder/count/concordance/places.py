@@ -3,9 +3,9 @@
 import numpy as np
 
 from wordcompany.builder.count.concordance.pieces import narrowed
-from wordcompany.builder.count.concordance.text import Text, find_documents
+from wordcompany.builder.count.concordance.text import Text, find_documents, find_sentences
 from wordcompany.builder.count.concordance.uses import row_ranges
-from wordcompany.builder.read.provenance import Documents
+from wordcompany.builder.read.provenance import Documents, label
 from wordcompany.builder.runtime.job import Job
 from wordcompany.builder.runtime.long_array import LongArray
 from wordcompany.builder.runtime.scratch import Stored
@@ -30,6 +30,11 @@ def place_members(text: Text, job: Job) -> dict[Member, Array | LongArray]:
         length += len(stretch.ids)
 
     members: dict[Member, Array | LongArray] = {**_document_members(text.documents, *find_documents(text.stretches))}
+    members[stored.FIELD_NAMES] = pack_strings(map(label, text.documents.field_names))
+    if sentence_ids := text.documents.sentence_ids:
+        ends, has_text = find_sentences(text.stretches)
+        names = (sentence_ids.get(sentence, "") for sentence in np.flatnonzero(has_text).tolist())
+        members |= {stored.SENTENCE_ENDS: ends[has_text], stored.SENTENCE_IDS: pack_strings(names)}
     for kind, batches in ((stored.IS_A_MATCHES, is_a), (stored.COORDINATION_MATCHES, coordinations)):
         if batches:
             kept = (kind.offsets, kind.others, kind.places, kind.distances)

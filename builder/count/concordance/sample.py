@@ -48,7 +48,8 @@ def keep_sentences(stretch: Stretch, places: Array) -> Stretch:
         return matches
 
     is_a, coordinations = quoted(stretch.is_a), quoted(stretch.coordinations)
-    return Stretch(ids, gaps, heads, relations, terms, moved[stretch.document_ends], is_a, coordinations, drawn)
+    document_ends, sentence_ends = moved[stretch.document_ends], moved[stretch.sentence_ends]
+    return Stretch(ids, gaps, heads, relations, terms, document_ends, is_a, coordinations, drawn, sentence_ends)
 
 
 @kernel

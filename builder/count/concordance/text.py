@@ -1,6 +1,6 @@
 """Describes the text that a concordance is made of: the corpus, or what is left of it after cutting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
@@ -37,6 +37,8 @@ class Stretch(NamedTuple):
     """Each coordination is two such rows, one for each direction."""
     drawn: Array = np.empty((0, 2), np.int64)
     """In a sample, each drawn use is a row of (row, place)."""
+    sentence_ends: Array = np.empty(0, np.int64)
+    """Where sentences have identifiers, the place of each boundary that the corpus had here."""
 
 
 class Types(NamedTuple):
@@ -69,13 +71,12 @@ def whole_text(
     has_roles = not corpus.parsed and spelling.has_classes and language in GRAMMARS
     roles = roles_of(corpus.types, spelling.classes, language) if has_roles else np.zeros_like(spelling.classes)
     coordinated = not has_roles and not corpus.parsed  # a sketch then takes its and/or from the patterns
-    stretches = [
-        Stored(partial(_stretch, part, found, coordinated)) for part, found in zip_longest(corpus.parts, matches)
-    ]
+    gaps, documents = corpus.provenance.gap_spellings(), corpus.provenance.documents()
+    make_stretch = partial(_stretch, coordinated=coordinated, cited=bool(documents.sentence_ids))
+    stretches = [Stored(partial(make_stretch, part, found)) for part, found in zip_longest(corpus.parts, matches)]
     standings = np.where(spelling.is_stop, Standing.STOP_WORD, Standing.CONTENT_WORD)
     standings[~spelling.is_word] = Standing.PUNCTUATION
     types = Types(corpus.types, lexicon.word_of_type.astype(np.int32), roles, standings.astype(np.uint8))
-    gaps, documents = corpus.provenance.gap_spellings(), corpus.provenance.documents()
     if UNNUMBERED in documents.records:
         documents = _numbered(documents, find_documents(stretches)[1])
     return Text(stretches, types, gaps, documents, lexicon.rows, len(lexicon.row_frequencies), corpus.parsed)
@@ -83,12 +84,21 @@ def whole_text(
 
 def find_documents(stretches: Sequence[Stored[Stretch]]) -> tuple[Array, Array]:
     """Return the place in the whole text where each document ends, and whether it holds any token."""
+    return _find_ends(stretches, lambda stretch: stretch.document_ends)
+
+
+def find_sentences(stretches: Sequence[Stored[Stretch]]) -> tuple[Array, Array]:
+    """Return the place in the whole text where each sentence ends, and whether it holds any token."""
+    return _find_ends(stretches, lambda stretch: stretch.sentence_ends)
+
+
+def _find_ends(stretches: Sequence[Stored[Stretch]], ends_in: Callable[[Stretch], Array]) -> tuple[Array, Array]:
     ends, tokens_before = [], []
     start = tokens = 0
     for stretch in (each.load() for each in stretches):
         boundaries = np.flatnonzero(stretch.ids < FIRST_TOKEN)
-        ends.append(start + stretch.document_ends)
-        tokens_before.append(tokens + stretch.document_ends - boundaries.searchsorted(stretch.document_ends))
+        ends.append(start + ends_in(stretch))
+        tokens_before.append(tokens + ends_in(stretch) - boundaries.searchsorted(ends_in(stretch)))
         start, tokens = start + len(stretch.ids), tokens + len(stretch.ids) - len(boundaries)
     return np.concatenate(ends), np.diff(np.concatenate(tokens_before), prepend=0) > 0
 
@@ -104,7 +114,7 @@ def _numbered(documents: Documents, has_text: Array) -> Documents:
     return documents._replace(records=records)
 
 
-def _stretch(stored: Stored[Part], found: Stored[Matches] | None, coordinated: bool) -> Stretch:
+def _stretch(stored: Stored[Part], found: Stored[Matches] | None, coordinated: bool, cited: bool) -> Stretch:
     part, is_a, coordinations = stored.load(), NO_MATCHES, NO_MATCHES
     if found:
         matches = found.load()
@@ -114,4 +124,5 @@ def _stretch(stored: Stored[Part], found: Stored[Matches] | None, coordinated: b
             coordinations = np.concatenate([one_way, one_way[:, [1, 0, 3, 2]]])
     assert part.gaps is not None
     ends = np.flatnonzero(part.ids == FILE)
-    return Stretch(part.ids, part.gaps, part.heads, part.relations, part.terms, ends, is_a, coordinations)
+    stretch = Stretch(part.ids, part.gaps, part.heads, part.relations, part.terms, ends, is_a, coordinations)
+    return stretch._replace(sentence_ends=np.flatnonzero(part.ids < FIRST_TOKEN)) if cited else stretch

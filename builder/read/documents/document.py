@@ -1,5 +1,6 @@
 """A document as it travels to a worker."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 from zipfile import ZipFile
@@ -7,6 +8,7 @@ from zipfile import ZipFile
 from wordcompany.builder.read.blocks import ENCODING_REMEDY
 from wordcompany.builder.read.inputs.archives import check_inflation
 from wordcompany.builder.read.inputs.formats import kind_name
+from wordcompany.builder.read.raw.fields import Record, Values, values_of
 from wordcompany.errors import InputError
 from wordcompany.text.decoding import decode
 from wordcompany.text.files import EncodingError, read_pieces
@@ -27,6 +29,15 @@ class Document(NamedTuple):
     """The memory that reading it may take."""
     notes: list[tuple[str, str]] | None = None
     """What its reader has noted, if anyone will be told."""
+    kept: Sequence[str] = ()
+    """What --keep-fields asks for."""
+    fields: Values | None = None
+    """The values that its reader has found for those fields."""
+
+    def keep(self, record: Record) -> None:
+        """Keep those of the document's fields that were asked for."""
+        if self.fields is not None:
+            self.fields.update(values_of(record, self.kept))
 
     def note(self, kind: str, detail: str = "") -> None:
         """Name this file in the build's summary, as in "Mostly pictures: a.pdf (9 of 10 pages), b.pdf (...)."

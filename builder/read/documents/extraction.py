@@ -12,9 +12,11 @@ from wordcompany.builder.read.blocks import BETWEEN_WORDS, UNSPACED_RUN, Block
 from wordcompany.builder.read.documents.document import Document
 from wordcompany.builder.read.inputs.files import Source, within_reach
 from wordcompany.builder.read.inputs.formats import kind_name
+from wordcompany.builder.read.raw.fields import Values
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError, SettingsError
 from wordcompany.settings import CountSettings
+from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.files import display_name
 
 
@@ -43,12 +45,13 @@ _BATCH_BYTES, _BATCH_SECONDS = 1 << 20, 0.25
 _URL = re.compile(r"""(?:http|ftp)s?://[^\s<>"]*[^\s<>".,;:!?)\]]""")
 
 type Prose = bytes | InputError
+type Extracted = tuple[Source, Prose, Values]
 type _Notes = list[tuple[str, str]]
 type _Batch = list[tuple[Source, Document | InputError]]
 
 
-def extract_documents(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[tuple[Source, Prose]]:
-    """Yield each source with its prose in UTF-8, or with the error that says why there is none."""
+def extract_documents(sources: Sequence[Source], settings: CountSettings, job: Job) -> Iterator[Extracted]:
+    """Yield each source with its prose in UTF-8, or the error that says why there is none, and its kept fields."""
     for kind in sorted({source.format for source in sources}):
         if (library := _KINDS[kind].extra_library) and not find_spec(library):
             raise SettingsError(f"{kind_name(kind)} needs the documents extra: pip install 'wordcompany[documents]'")
@@ -83,7 +86,7 @@ def _load(source: Source, settings: CountSettings, job: Job) -> Document | Input
     except InputError as error:
         return error
     if len(data) <= most_bytes:
-        return Document(name, source.format, bytes(data), settings.encoding, room)
+        return Document(name, source.format, bytes(data), settings.encoding, room, kept=kept_fields(settings))
     if most_bytes == limits.MAX_DOCUMENT_BYTES:
         return InputError(f"{name} is past the limit of {most_bytes >> 20} MiB for one document: split it")
     return InputError(f"{name} would not fit in --memory {job.memory // 10**6}MB: raise that limit, or split it")
@@ -103,7 +106,7 @@ def _batches(loaded: Iterable[tuple[Source, Document | InputError]]) -> Iterator
         yield batch
 
 
-def extract_batches(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Iterator[tuple[Source, Prose]]:
+def extract_batches(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Iterator[Extracted]:
     """Extract batches of documents on the workers. The sources stay behind, since they may hold open files."""
     waiting: deque[list[Source]] = deque()
 
@@ -113,20 +116,21 @@ def extract_batches(batches: Iterable[_Batch], holds_gil: bool, job: Job) -> Ite
             yield [document for _, document in batch]
 
     for texts in job.spread(_extract_all, tasks(), holds_gil=holds_gil):
-        for source, (prose, notes) in zip(waiting.popleft(), texts, strict=True):
+        for source, (prose, notes, fields) in zip(waiting.popleft(), texts, strict=True):
             for kind, detail in notes:
                 job.note_file(kind, source.name, detail)
-            yield source, prose
+            yield source, prose, fields
 
 
-def _extract_all(documents: Sequence[Document | InputError]) -> list[tuple[Prose, _Notes]]:
-    return [_extract_with_notes(each) if isinstance(each, Document) else (each, []) for each in documents]
+def _extract_all(documents: Sequence[Document | InputError]) -> list[tuple[Prose, _Notes, Values]]:
+    return [_extract_with_notes(each) if isinstance(each, Document) else (each, [], {}) for each in documents]
 
 
-def _extract_with_notes(document: Document) -> tuple[Prose, _Notes]:
+def _extract_with_notes(document: Document) -> tuple[Prose, _Notes, Values]:
     notes: _Notes = []
-    prose = _extract(document._replace(notes=notes))
-    return prose, notes if isinstance(prose, bytes) else []
+    fields: Values = {}
+    prose = _extract(document._replace(notes=notes, fields=fields))
+    return prose, notes if isinstance(prose, bytes) else [], fields
 
 
 def _extract(document: Document) -> Prose:

@@ -1,8 +1,10 @@
 """Markdown, by way of the HTML that pyromark makes of it."""
 
 import re
+lazy import tomllib
 
 import pyromark
+lazy import yaml
 
 from wordcompany.builder.read.documents.document import Document
 from wordcompany.builder.read.documents.loose_html import with_stray_marks_as_text
@@ -30,8 +32,30 @@ _DIRECTIVE_LINE = re.compile(r"""\n(?::::.*|\[TOC\]|import .* from ["'].*|export
 
 
 def read_prose(document: Document) -> str:
-    text = _FRONT_MATTER.sub("", document.utf8().decode())
+    text = document.utf8().decode()
+    if front_matter := _FRONT_MATTER.match(text):
+        text = text[front_matter.end() :]
+        if document.kept:
+            _keep_fields(front_matter[0].strip()[3:-3], front_matter[1] == "+++", document)
     if any(mark in text for mark in ("!!! ", "???", '=== "')):
         text = _ADMONITION.sub(lambda match: "\n" + _INDENT.sub("", match[1]), text)
     text = _DIRECTIVE_LINE.sub("\n", "\n" + text)[1:]
     return html_prose(with_stray_marks_as_text(pyromark.html(_TEMPLATE_TAG.sub("", text), options=_OPTIONS)))
+
+
+def _keep_fields(front_matter: str, is_toml: bool, document: Document) -> None:
+    try:
+        record = tomllib.loads(front_matter) if is_toml else _yaml(front_matter)
+    except ValueError, RecursionError, yaml.YAMLError:
+        record = None
+    if isinstance(record, dict):
+        document.keep(record)
+    else:
+        document.note("Front matter that is not plain YAML or TOML gave no fields")
+
+
+def _yaml(text: str) -> object:
+    """Read every value as text, so that the language `no` stays a word. Aliases could multiply without bound."""
+    if "*" in text and any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)):
+        return None
+    return yaml.load(text, yaml.BaseLoader)

@@ -2,6 +2,7 @@
 
 import re
 from html.entities import html5
+from typing import Any
 
 from wordcompany.builder.read.documents import markup
 from wordcompany.builder.read.documents.document import Document
@@ -21,6 +22,20 @@ _NOT_PROSE = (
     "binaryObject desc index div[@type='titlepage'] div[@type='contents']"
 )
 _SUPERSEDED = "tei:choice/tei:sic|tei:choice/tei:abbr|tei:choice/tei:orig|choice/sic|choice/abbr|choice/orig"
+# Where the header has each field, best first. The date of publicationStmt is the file's own, so it comes last.
+_FIELDS = {
+    "title": ("titleStmt/title[@type='main']", "titleStmt/title", "sourceDesc//title"),
+    "author": ("fileDesc/titleStmt/author", "sourceDesc//author", "correspAction[@type='sent']/persName"),
+    "date": (
+        "creation//date",
+        "correspAction[@type='sent']/date",
+        "sourceDesc//bibl[@type='firstEdition']//date",
+        "sourceDesc//origDate",
+        "sourceDesc//bibl[@type='printSource']//date",
+        "sourceDesc//date",
+        "publicationStmt/date",
+    ),
+}
 _ENTITY = re.compile(rb"&(\w+);")
 _DECLARED = re.compile(rb"<!ENTITY\s+(\w+)")
 _RULES = markup.Rules(
@@ -39,7 +54,26 @@ _RULES = markup.Rules(
 
 
 def read_prose(document: Document) -> str:
-    return _RULES.prose(markup.parse_xml(_with_numbered_entities(document.data)))
+    root = markup.parse_xml(_with_numbered_entities(document.data))
+    if document.kept and (header := root.find("{*}teiHeader")) is not None:
+        document.keep({name: _first_filled(header, name) for name in _FIELDS})
+    return _RULES.prose(root)
+
+
+def _first_filled(header: Any, field: str) -> list[str]:
+    """Return a field's values from the first of its places that has any. Only authors may be several."""
+    for path in _FIELDS[field]:
+        elements = header.iterfind(re.sub(r"(?<=/)(?=\w)", "{*}", f".//{path}"))
+        if values := list(filter(None, map(_value, elements))):
+            return values if field == "author" else values[:1]
+    return []
+
+
+def _value(element: Any) -> str:
+    name = next(element.iterfind("{*}persName"), element)  # beside it may stand the years of a life
+    parts = name.itertext()
+    text = " ".join(parts) if name.find("{*}surname") is not None else "".join(parts)
+    return str(element.get("when") or " ".join(text.split()).replace(" ,", ",") or element.get("notBefore", ""))
 
 
 def _with_numbered_entities(data: bytes) -> bytes:

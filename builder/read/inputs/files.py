@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from wordcompany.builder.read.inputs.archives import Archive, Member
+from wordcompany.builder.read.raw.fields import Record, Values
 from wordcompany.text.files import COMPRESSED, decompressed, open_raw
 
 HEAD_BYTES = 8_192  # how much of a file is looked at to tell its format; a judgement
@@ -26,6 +27,10 @@ class Source:
     pipe: Pipe | None = None
     repeated_lines: frozenset[int] = frozenset()
     """The lines of its text, from 0, that are left out because another file has them."""
+    fields: Values | None = None
+    """Its row in the table of --metadata."""
+    records: Iterator[Record] | None = None
+    """The records that a program gave in place of a file. They can be read only once."""
 
     @property
     def expected_size(self) -> int:

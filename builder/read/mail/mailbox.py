@@ -19,6 +19,7 @@ from wordcompany.builder.read.refusals import unless_broken
 from wordcompany.builder.runtime.job import Job
 from wordcompany.errors import InputError
 from wordcompany.settings import CountSettings
+from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.decoding import encoding_of
 from wordcompany.text.files import display_name, plain_ends, read_pieces
 
@@ -39,13 +40,13 @@ def read_mail(sources: Sequence[Source], settings: CountSettings, job: Job) -> I
     is_slow = len(first_batches) == _BATCHES_WORTH_PROCESSES
     for source, messages in groupby(extract_batches(chain(first_batches, batches), is_slow, job), itemgetter(0)):
         faults: dict[str, list[int]] = defaultdict(list)
-        for number, (_, prose) in enumerate(messages, 1):
+        for number, (_, prose, fields) in enumerate(messages, 1):
             if isinstance(prose, InputError):
                 faults["Damaged mail was skipped"].append(number)
                 prose = b""
             elif _UNREADABLE_CHARACTER in prose:
                 faults["Mail with unreadable characters (if it names no encoding, give --encoding)"].append(number)
-            yield Passage(source, prose + b"\0", number)
+            yield Passage(source, prose + b"\0", number, [fields])
         for fault, (first, *others) in faults.items():
             job.note_file(fault, source.name, f"message {first:,}" + (f" and {len(others):,} more" if others else ""))
 
@@ -54,11 +55,11 @@ def _batches(
     sources: Sequence[Source], settings: CountSettings, job: Job
 ) -> Iterator[list[tuple[Source, Document | InputError]]]:
     batch: list[tuple[Source, Document | InputError]] = []
-    size = 0
+    size, kept = 0, kept_fields(settings)
     for source in within_reach(sources):
         name = display_name(source.location)
         for data in unless_broken(source, partial(_stored_messages, source, job), settings, job):
-            batch.append((source, Document(name, "mail", data, settings.encoding, job.memory // 2)))
+            batch.append((source, Document(name, "mail", data, settings.encoding, job.memory // 2, kept=kept)))
             size += len(data)
             if size >= _BATCH_BYTES:
                 yield batch

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
+from email.utils import parsedate_to_datetime
 from typing import cast
 
 from wordcompany.builder.read.documents.document import Document
@@ -33,15 +34,26 @@ def read_prose(document: Document) -> str:
     if _DELETED_IN_THUNDERBIRD.fullmatch(str(message["x-mozilla-status"])):
         return ""
     bodies = [_part_prose(part, document) for part in _text_parts(message, is_first=True)]
-    return "\n\n".join([_subject(message, document.encoding), *bodies])
+    subject = " ".join(_REPLY_PREFIXES.sub(r"\1", _header(message, "subject", document.encoding)).split())
+    if document.kept:  # other headers hold addresses, so they are kept only by name
+        headers = {name.lower(): _header(message, name, document.encoding) for name in document.kept if name in message}
+        document.keep(headers | {"date": _day(message), "subject": subject})
+    return "\n\n".join([subject, *bodies])
 
 
-def _subject(message: Message, encoding: str) -> str:
-    stored = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
+def _day(message: Message) -> str:
+    """Return the day on which a message was sent, by its writer's clock."""
+    try:
+        return parsedate_to_datetime(str(message["date"])).date().isoformat()
+    except ValueError, OverflowError:
+        return ""
+
+
+def _header(message: Message, wanted: str, encoding: str) -> str:
+    stored = next((value for name, value in message.raw_items() if name.lower() == wanted.lower()), "")
     data = stored.encode("ascii", "surrogateescape")
     text = data.decode(errors="replace") if is_utf8(data) else _decoded(data, message.get_content_charset(), encoding)
-    text = _ENCODED_WORDS.sub(lambda words: _decoded_words(words[0], encoding), text)
-    return " ".join(_REPLY_PREFIXES.sub(r"\1", text).split())
+    return " ".join(_ENCODED_WORDS.sub(lambda words: _decoded_words(words[0], encoding), text).split())
 
 
 def _decoded_words(words: str, encoding: str) -> str:

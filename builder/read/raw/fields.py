@@ -1,13 +1,19 @@
 """The fields of a record: the one that holds its text, and those that --keep-fields shows beside it."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, time
 from typing import Any
 
+from wordcompany.builder.read.raw.entities import unescaped
+
 type Record = Mapping[str, Any]
-type Values = tuple[str | None, ...]
+type Values = dict[str, str]
+ALL = "all"
 DEFAULT_FIELD = "text"
 NO_FIELD = "there is no field"
 _MISSING = object()
+_ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 
 
 def named(names: Iterable[str], field: str) -> str | None:
@@ -38,10 +44,34 @@ def text_of(record: Record, field: str) -> str:
     return "\n".join(lines)
 
 
-def values_of(record: Record, fields: Sequence[str]) -> Values:
-    """Return the values of these fields as text. None stands for a field that the record lacks."""
-    values = [_look_up(record, field) for field in fields]
-    return tuple([None if value is _MISSING else _as_text(value) for value in values])
+def values_of(record: Record, kept: Sequence[str], text_field: str = "") -> Values:
+    """Return, as text, the values of the `kept` fields that a record has. ALL stands for every field but the text's."""
+    values: Values = {}
+    if ALL in kept:
+        _flatten(record, "", text_field.strip().casefold(), values)
+    for field in kept:
+        if field != ALL and (value := _look_up(record, field)) is not _MISSING:
+            name = named(values, field) if ALL in kept else None
+            values[name or field] = _as_text(value)
+    return values
+
+
+def attributes_of(tag: str) -> Values:
+    return {name: unescaped("".join(value)) for name, *value in _ATTRIBUTE.findall(tag)}
+
+
+def _flatten(record: Record, prefix: str, left_out: str, values: Values) -> None:
+    """Add a record's fields to `values`, and those of the records inside it under names with dots."""
+    for key, value in record.items():
+        name = prefix + key.strip()
+        if not name or name.casefold() == left_out:  # pandas saves its row numbers under no heading
+            continue
+        items = value if isinstance(value, list) else [value]
+        if not isinstance(value, str) and (nested := [item for item in items if isinstance(item, dict)]):
+            for item in nested:
+                _flatten(item, name + ".", left_out, values)
+        else:
+            values[name] = f"{values[name]}, {_as_text(value)}" if name in values else _as_text(value)
 
 
 def _look_up(record: Any, field: str) -> Any:
@@ -63,8 +93,12 @@ def _is_blank(value: Any) -> bool:
 
 
 def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
     if _is_blank(value):
         return ""
+    if isinstance(value, datetime) and value.time() == time.min:  # a table has no other way to hold a day
+        return value.date().isoformat()
     if isinstance(value, list):
         return ", ".join(map(_as_text, value))
     if isinstance(value, Mapping):

@@ -12,7 +12,7 @@ from wordcompany.builder.read.documents.loose_html import with_stray_marks_as_te
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.raw.delimited import read_delimited
 from wordcompany.builder.read.raw.entities import unescaped
-from wordcompany.builder.read.raw.fields import DEFAULT_FIELD, Record, Values, named, no_field, text_of, values_of
+from wordcompany.builder.read.raw.fields import ALL, DEFAULT_FIELD, Record, Values, named, no_field, text_of, values_of
 from wordcompany.builder.read.raw.json_values import read_json
 from wordcompany.builder.read.raw.wrapping import unwrapped, wrap_width
 from wordcompany.builder.runtime.job import Job
@@ -24,7 +24,7 @@ lazy from wordcompany.builder.read.documents.web import html_prose  # most table
 
 _PARQUET_PAGE_ROWS = 1_024  # PyArrow looks at the size of a page only so often as it writes
 _COPIES_OF_PAGE = 5  # an estimate of the memory that decoding a page takes, in times its size
-_RECORD_BYTES = 100  # an estimate of what holding its kept fields costs, beside their text
+_RECORD_BYTES, _FIELD_BYTES = 100, 20  # estimates of what holding its kept fields costs, beside their text
 _HTML_BREAK = re.compile(rb"<br ?/?>", re.IGNORECASE)
 _HTML_END = re.compile(rb"</(?:p|div|li|td|h[1-6]|a|b|i|u|em|strong|span|font|code|pre|blockquote)>", re.IGNORECASE)
 _HTML_BLOCK_END = re.compile(rb"</(?:p|div|li)>", re.IGNORECASE)
@@ -33,6 +33,8 @@ _HTML_BLOCK_END = re.compile(rb"</(?:p|div|li)>", re.IGNORECASE)
 def numbered_records(source: Source, settings: CountSettings, job: Job) -> Iterator[tuple[int, Record]]:
     """Yield each record of a file, with the number of its line or, in Parquet, of its row."""
     field = settings.text_field or DEFAULT_FIELD
+    if source.records:
+        return enumerate(source.records, 1)
     if source.format == "parquet":
         return _read_parquet(source, field, kept_fields(settings), job)
     if source.format in ("csv", "tsv"):
@@ -42,7 +44,7 @@ def numbered_records(source: Source, settings: CountSettings, job: Job) -> Itera
 
 def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[Passage]:
     field, fields_to_keep = settings.text_field or DEFAULT_FIELD, kept_fields(settings)
-    unit = "row" if source.format == "parquet" else "line"
+    unit = "record" if source.records else "row" if source.format == "parquet" else "line"
     texts: list[bytes] = []
     values: list[Values] = []
     first_record, size, joins_lines = 1, 0, settings.boundary != "line"
@@ -59,8 +61,8 @@ def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[
         texts.append(text)
         size += len(text) + 1
         if fields_to_keep:
-            values.append(values_of(record, fields_to_keep))
-            size += _RECORD_BYTES + sum(len(value or "") for value in values[-1])
+            values.append(values_of(record, fields_to_keep, field))
+            size += _RECORD_BYTES + sum(len(value) + _FIELD_BYTES for value in values[-1].values())
         if size >= blocks.BLOCK_BYTES:
             yield Passage(source, b"\0".join([*texts, b""]), first_record, values)
             texts, values, first_record, size = [], [], first_record + len(texts), 0
@@ -89,7 +91,7 @@ def _read_parquet(source: Source, field: str, kept: Sequence[str], job: Job) -> 
             columns = [named(names, each) or named(names, each.partition(".")[0]) for each in (field, *kept)]
             if columns[0] is None:
                 raise InputError(f"{name}: {no_field(field, names)}")
-            wanted = list(filter(None, dict.fromkeys(columns)))
+            wanted = names if ALL in kept else list(filter(None, dict.fromkeys(columns)))
             row_bytes, page_bytes = _largest_row_and_page(table.metadata, wanted)
             job.require(_COPIES_OF_PAGE * page_bytes, f"the long records of {name}")
             rows = min(blocks.BLOCK_BYTES // (row_bytes + 1) + 1, _PARQUET_PAGE_ROWS)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wordcompany.builder.read.blocks import BETWEEN_WORDS, UNSPACED_RUN, Passage, read_blocks
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.raw.entities import unescaped
-from wordcompany.builder.read.raw.fields import Values, values_of
+from wordcompany.builder.read.raw.fields import Values, attributes_of, values_of
 from wordcompany.builder.read.raw.records import read_records
 from wordcompany.builder.read.raw.wrapping import unwrapped, wrap_width
 from wordcompany.builder.runtime.job import Job
@@ -54,16 +54,12 @@ def read_wiki(source: Source, settings: CountSettings, job: Job) -> Iterator[Pas
     for block in read_blocks(source, settings, (b"</doc>\n", b"\n")):
         marked = block.text.decode()
         if kept:
-            open_article_fields += [values_of(_attributes(tag), kept) for tag in _ARTICLE_START.findall(marked)]
+            open_article_fields += [values_of(attributes_of(tag), kept) for tag in _ARTICLE_START.findall(marked)]
         text = _without_markup(_ARTICLE_END.sub("\0", _ARTICLE_START.sub("", marked)))
         articles_ended = text.count(0)
         yield Passage(source, text, first_article, open_article_fields[:articles_ended])
         first_article, open_article_fields = first_article + articles_ended, open_article_fields[articles_ended:]
     yield Passage(source, b"\0", first_article, open_article_fields[:1])
-
-
-def _attributes(tag: str) -> dict[str, str]:
-    return {name: unescaped(value) for name, value in re.findall(r'([\w:-]+)="([^"]*)"', tag)}
 
 
 def _without_gutenberg_licence(text: bytes, job: Job) -> bytes:

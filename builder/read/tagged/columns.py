@@ -14,10 +14,12 @@ from wordcompany.builder.read.blocks import Block, Chunk, read_blocks
 from wordcompany.builder.read.dependency_labels import relation_of
 from wordcompany.builder.read.inputs.files import Source
 from wordcompany.builder.read.raw.entities import unescaped
+from wordcompany.builder.read.tagged.attributes import conllu_elements, vertical_elements
 from wordcompany.builder.read.tagged.layouts import Layout, conllu_layout, vertical_layout
 from wordcompany.builder.read.tagged.tag_sets import refined
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
+from wordcompany.storage.members.text import kept_fields
 from wordcompany.text.string_table import StringTable, padded, unpack_strings
 from wordcompany.text.tokeniser import FILE, FIRST_TOKEN, LINE, PARAGRAPH, Tokens
 
@@ -31,14 +33,14 @@ def read_conllu(source: Source, settings: CountSettings) -> Iterator[Chunk]:
     layout = None
     for block in read_blocks(source, settings, [b"\n\n"], "sentence"):
         layout = layout or conllu_layout(block)
-        yield partial(_conllu, block, layout)
+        yield partial(_conllu, block, layout, kept_fields(settings))
 
 
 def read_vertical(source: Source, settings: CountSettings) -> Iterator[Chunk]:
     layout = None
     for block in read_blocks(source, settings, [b"</s>\n", b"</sentence>\n", b"\n\n", b"\n"]):
         layout = layout or vertical_layout(block, settings)
-        yield partial(_vertical, block, layout)
+        yield partial(_vertical, block, layout, kept_fields(settings))
 
 
 class _Grid:
@@ -67,12 +69,20 @@ class _Grid:
         numbers, spellings = self.column(index)
         return np.asarray(np.array([meaning(spelling.strip()) for spelling in spellings])[numbers])
 
+    def markup(self, kinds: Array) -> Iterator[tuple[int, str]]:
+        """Yield each line that holds no token, with the number of ids that the block has up to its end."""
+        lines = np.flatnonzero(kinds != _TOKEN)
+        places, first_cells = np.cumsum(kinds != _NOTHING)[lines], self._first_cells[lines]
+        starts, ends = self._starts[first_cells], self._ends[first_cells + self.widths[lines] - 1]
+        for place, start, end in zip(places.tolist(), starts.tolist(), ends.tolist(), strict=True):
+            yield place, self.block.text[start:end].decode()
+
     def require(self, is_valid: Array, cause: str) -> None:
         if not is_valid.all():
             raise self.block.fault(self.lines[is_valid.argmin()], cause)
 
 
-def _conllu(block: Block, layout: Layout) -> Tokens:
+def _conllu(block: Block, layout: Layout, kept: Sequence[str]) -> Tokens:
     def kind(first_cell: str) -> int:
         first_cell = first_cell.lstrip("\ufeff")  # files joined with cat keep their marks
         if match := re.match(r"#\s*new(doc|par)\b", first_cell):
@@ -90,7 +100,8 @@ def _conllu(block: Block, layout: Layout) -> Tokens:
     unspaced = None
     if "misc" in names and b"SpaceAfter=No" in block.text:
         unspaced = _without_space_after(grid, names, spans)[kinds != _NOTHING]
-    return _tokens(grid, kinds, layout, str)._replace(unspaced=unspaced)
+    elements = conllu_elements(grid.markup(kinds), kept) if kept else []
+    return _tokens(grid, kinds, layout, str)._replace(unspaced=unspaced, elements=tuple(elements))
 
 
 def _span(token_id: str) -> int:
@@ -113,7 +124,7 @@ def _without_space_after(grid: _Grid, names: Sequence[str], spans: Array) -> Arr
     return unspaced
 
 
-def _vertical(block: Block, layout: Layout) -> Tokens:
+def _vertical(block: Block, layout: Layout, kept: Sequence[str]) -> Tokens:
     def kind(first_cell: str) -> int:
         if match := re.fullmatch(r"\ufeff?</?([\w:?!-]+).*>", first_cell):
             return _ELEMENTS.get(match[1].lower(), _NOTHING)
@@ -128,7 +139,8 @@ def _vertical(block: Block, layout: Layout) -> Tokens:
     cause = f"this token has fewer columns than {','.join(layout.names)}; name them with --columns"
     grid.require((kinds != _TOKEN) | (grid.widths >= len(layout.names)), cause)
     unspaced = _before_glue(grid, kinds)[kinds != _NOTHING] if re.search(b"<g ?/>", block.text) else None
-    return _tokens(grid, kinds, layout, unescaped)._replace(unspaced=unspaced)
+    elements = vertical_elements(grid.markup(kinds), kept) if kept else []
+    return _tokens(grid, kinds, layout, unescaped)._replace(unspaced=unspaced, elements=tuple(elements))
 
 
 def _before_glue(grid: _Grid, kinds: Array) -> Array:

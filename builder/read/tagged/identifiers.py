@@ -32,7 +32,9 @@ def read_marking_identifiers(chunk: Chunk) -> Tokens:
     spans[is_boundary, 0] = tokens.ids[is_boundary]
     remains, table = join_identifiers(spans, identifiers), StringTable(reserved=FIRST_TOKEN)
     unspaced = None if tokens.unspaced is None else tokens.unspaced[np.roll(remains, -1)]
-    return Tokens(table.add(data, spans[remains]), table.lines(), unspaced=unspaced)
+    moved = np.append(0, np.cumsum(remains))
+    elements = tuple(element._replace(place=int(moved[element.place])) for element in tokens.elements)
+    return Tokens(table.add(data, spans[remains]), table.lines(), unspaced=unspaced, elements=elements)
 
 
 def _as_text(tokens: Tokens) -> tuple[Array, Array]:

@@ -97,8 +97,16 @@ DOCUMENT_FILES = Member("text.document_files", _UNSIGNED)
 DOCUMENT_RECORDS = Member("text.document_records", _UNSIGNED)
 DOCUMENT_FIELDS = Member("text.document_fields", _UNSIGNED)
 LABELS = strings("text.labels")
+# The JSON names of the fields, in the order of a label's list. A list may stop short, and "" is a missing value.
+FIELD_NAMES = strings("text.field_names")
+
+# By sentence, in annotated text whose sentences have identifiers. A sentence without one has an empty string.
+SENTENCE_FIELD = "sent_id"
+SENTENCE_ENDS = Member("text.sentence_ends", np.int64)
+SENTENCE_IDS = strings("text.sentence_ids")
 
 
 def kept_fields(settings: CountSettings) -> list[str]:
-    """Return the names of the fields that a model keeps, in the order in which their values are stored."""
-    return [name.strip() for name in (settings.keep_fields or "").split(",") if name.strip()]
+    """Return what --keep-fields asks for: the names of fields, and perhaps "all"."""
+    names = (name.strip() for name in (settings.keep_fields or "").split(","))
+    return ["all" if name.lower() == "all" else name for name in names if name]

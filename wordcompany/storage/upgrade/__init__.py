@@ -5,6 +5,7 @@ those members out. A model counted in format version 1 may be stored as version 
 models with their old members. So the members decide what is converted, and the version number does not.
 """
 
+import json
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
@@ -14,6 +15,7 @@ import numpy as np
 from wordcompany.numeric.kernel import Array
 from wordcompany.storage.members import Member, patterns, text, words
 from wordcompany.storage.upgrade import defaults, piece_readings, sentences, sketches, support
+from wordcompany.text.string_table import pack_strings
 lazy from wordcompany.storage.model_file import ModelFile
 
 type Conversion = Callable[[ModelFile], dict[Member, Array]]
@@ -39,6 +41,9 @@ def missing_members(file: ModelFile) -> dict[Member, Callable[[], Array]]:
     was_raw_text = not file.metadata.corpus.tagged  # tagged text came with tokens of its own
     if words.SPLITS_AT_MARKS not in file and was_raw_text and _was_counted_in_version_1(file):
         makers[words.SPLITS_AT_MARKS] = partial(np.ones, 1, np.bool_)
+    if text.DOCUMENT_ENDS in file and text.FIELD_NAMES not in file:  # version 2 named its fields only in a setting
+        names = text.kept_fields(file.metadata.settings)
+        makers[text.FIELD_NAMES] = partial(pack_strings, list(map(json.dumps, names)))
     for members, convert in _conversions(file):
         converted = cache(partial(convert, file))
         makers |= {member: partial(_one_of, converted, member) for member in members}
