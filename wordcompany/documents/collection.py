@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany.concordance.stored_text import StoredText
-from wordcompany.documents.fields import Field, Value
+from wordcompany.documents.fields import Field, Value, typed_field
 from wordcompany.documents.labels import Labels
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
@@ -68,7 +68,7 @@ class Documents:
         if name in self.field_names:
             if name not in self._fields:
                 checkpoint()
-                self._fields[name] = Field(name, *self._labels.column(name))
+                self._fields[name] = typed_field(name, *self._labels.column(name))
             return self._fields[name]
         whole, _, size = name.rpartition("/")
         if whole.strip() in self.field_names:
@@ -83,10 +83,19 @@ class Documents:
         selected = np.ones(self.count, np.bool_)
         for condition in where or ():
             if not (parts := _CONDITION.fullmatch(condition)):
-                raise InvalidQueryError(f"{condition!r} is not a condition, such as party=Whig or year>=1945")
-            selected &= self.field(parts[1]).meets(parts[2].replace("==", "="), parts[3])
-        if not selected.any():
-            raise InvalidQueryError("no document meets all of the conditions")
+                raise InvalidQueryError(
+                    f"{condition!r} is not a condition: write party=Whig|Federalist or year>=1945, "
+                    f"with one of the fields {', '.join(self.field_names)}"
+                )
+            checkpoint()
+            field = self.field(parts[1])
+            meets = field.meets(parts[2].replace("==", "="), parts[3])
+            if not (selected & meets).any():
+                among = "" if selected.all() else "in those that meet the conditions before it, "
+                raise InvalidQueryError(
+                    f"no document is left by {condition!r}: {among}{field.name} has {field.choices(selected)}"
+                )
+            selected &= meets
         return selected
 
     def contrast(self, where: Sequence[str] | None, against: Sequence[str] | None) -> tuple[Array, Array]:
@@ -104,5 +113,6 @@ class Documents:
         return chosen, others
 
     def grouping(self, by: str) -> Grouping:
+        """Group the documents by a field or by its bins. Every group has a document."""
         field = self.field(by)
         return Grouping(field.values, field.of_document)
