@@ -33,7 +33,7 @@ class Search:
         uses = self.text.uses(row)
         return Hits.taken(uses.count, lambda numbers: Page(uses.at(numbers)))
 
-    def context(self, row: int, column: int, count: int) -> Hits:
+    def context(self, row: int, column: int, count: int | None) -> Hits:
         key, length = int(self._context_keys[column]), self.length_of(row)
         if self._settings.context_type == "window":
             is_whole = self._settings.examples == "all" and (count or self._settings.min_pair_count == 1)

@@ -115,7 +115,8 @@ class TextField(Field):
     def __init__(self, name: str, texts: list[str], of_document: Array, why: str) -> None:
         # NA is North America or Namibia where the other values are such codes too.
         given = [text for text in texts if text not in _MISSING]
-        missing = _MISSING - {"NA"} if given and all(map(_CODE.fullmatch, given)) else _MISSING
+        are_codes = all(map(_CODE.fullmatch, given)) and len("NA") in map(len, given)
+        missing = _MISSING - {"NA"} if are_codes else _MISSING
         keys = sorted(text for text in dict.fromkeys(texts) if text not in missing)
         numbers = {text: number for number, text in enumerate(keys)}
         super().__init__(name, keys, np.array([numbers.get(text, len(keys)) for text in texts])[of_document])

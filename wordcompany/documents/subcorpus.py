@@ -76,7 +76,7 @@ class Subcorpus:
         self.text: StoredText = _SelectedText(text, documents.starts[firsts], documents.ends[lasts - 1])
         self._searched: tuple[Array, SparseSpace] | None = None
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return int(self._documents.tokens[self._selected].sum())
 
@@ -104,12 +104,16 @@ class Subcorpus:
 
     def counts_of(self, row: int) -> SparseRows:
         """Return the counts of one row, or raise UnknownWordError if it has none in these documents."""
-        counts, word = self.counts(np.array([row])), self._vocabulary.names[row]
-        if len(counts.data):
-            return counts
+        counts = self.counts(np.array([row]))
+        if not len(counts.data):
+            raise self.no_contexts(row)
+        return counts
+
+    def no_contexts(self, row: int) -> UnknownWordError:
+        word = self._vocabulary.names[row]
         if self.text.uses(row).count:
-            raise UnknownWordError(f"{word!r} has no contexts in the selected documents", word, "no contexts")
-        raise UnknownWordError(f"{word!r} is not used in the selected documents", word, "never seen")
+            return UnknownWordError(f"{word!r} has no contexts in the selected documents", word, "no contexts")
+        return UnknownWordError(f"{word!r} is not used in the selected documents", word, "never seen")
 
     def weights(self, counts: SparseRows, rows: Array) -> SparseRows:
         """Weigh the counts of some rows as the model's own were weighed."""

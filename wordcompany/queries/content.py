@@ -6,11 +6,13 @@ from string import punctuation
 import numpy as np
 
 from wordcompany.declaration import Batch, Items, Result, ResultCount, Word, WordResult, query
+from wordcompany.documents.subcorpus import Subcorpus
 from wordcompany.errors import UnknownWordError
 from wordcompany.interruption import checkpoint
+from wordcompany.numeric.divergence import divergence_terms
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.ranking import best
-from wordcompany.queries.base import ModelBase
+from wordcompany.queries.documents import DocumentQueries, Where
 
 PRUNED_CONTEXTS = "(rarer contexts, pruned)"
 
@@ -45,14 +47,17 @@ class Content(WordResult):
     """How many contexts there are to list."""
 
 
-class ContentQueries(ModelBase):
+class ContentQueries(DocumentQueries):
     @query("GET", "/content", {"word": "beverage"}, topic="content", cost="lookup")
-    def content(self, word: Word, top: ResultCount = 10) -> Content:
+    def content(self, word: Word, top: ResultCount = 10, where: Where = ()) -> Content:
         """The semantic content of a word or phrase, with the contexts that contribute most to it."""
+        subcorpus = self._subcorpus(where)
         if len(word.split()) > 1 and self.vocabulary.find(word) < 0:
             self.vocabulary.refuse_mistyped_term(word)
-            return self._composed_content(word, top)
+            return self._composed_content(word, top, subcorpus)
         row = self.vocabulary.row(word)
+        if subcorpus:
+            return self._content_within(subcorpus, row, word, top)
         columns, counts = self.counts.row(row)
         terms = self._divergence_terms(columns, counts / self.vocabulary.totals[row])
         contexts = self._contributions(columns, terms, counts, top)
@@ -72,25 +77,45 @@ class ContentQueries(ModelBase):
         )
 
     @query("POST", "/content/batch", {"words": ["beer", "beverage"]}, topic="content")
-    def content_batch(self, words: Items[Word], top: ResultCount = 10) -> Batch[Content]:
+    def content_batch(self, words: Items[Word], top: ResultCount = 10, where: Where = ()) -> Batch[Content]:
         """The content of many words."""
-        return Batch[Content].of(lambda word: self.content(word, top), words)
+        return Batch[Content].of(lambda word: self.content(word, top, where), words)
 
-    def _composed_content(self, phrase: str, top: int) -> Content:
+    def _content_within(self, subcorpus: Subcorpus, row: int, typed: str, top: int) -> Content:
+        recounted = subcorpus.counts_of(row)
+        columns, counts = recounted.row(0)
+        terms = self._divergence_terms(columns, counts / counts.sum(), subcorpus)
+        ([divergence], [excess]), all_words = subcorpus.scores(recounted), subcorpus.sorted_scores
+        return Content(
+            **self._named(row, typed),
+            frequency=subcorpus.text.uses(row).count,
+            self_information=np.log(subcorpus.total / counts.sum()),
+            kl_divergence=divergence,
+            kl_excess=excess,
+            percentile=_share_below(divergence, all_words.divergences),
+            specificity=_share_below(excess, all_words.excesses),
+            contexts=self._contributions(columns, terms, counts, top),
+            total=len(columns),
+        )
+
+    def _composed_content(self, phrase: str, top: int, subcorpus: Subcorpus | None) -> Content:
         """p(c | phrase) is proportional to p(c) times each word's p(c|t) / p(c): pointwise multiplication."""
         checkpoint()
         typed = (
             word if self.vocabulary.find(word) >= 0 else word.strip(punctuation) or word for word in phrase.split()
         )
         rows = list(map(self.vocabulary.row, typed))
-        columns = reduce(np.intersect1d, (self.counts.row(row)[0] for row in rows))
+        tables = [subcorpus.counts_of(row) if subcorpus else self.counts.rows(row, row + 1) for row in rows]
+        columns = reduce(np.intersect1d, (table.indices for table in tables))
         columns = columns[~np.isin(self.context_rows[columns], rows)]
         if not len(columns):
             raise UnknownWordError(f"the words of {phrase!r} share no contexts", phrase, "no contexts")
-        counts = np.array([self.counts.cells(row, columns) for row in rows]).clip(1)
-        logs = np.log(counts).sum(axis=0) - (len(rows) - 1) * np.log(self.context_totals[columns].clip(1))
+        counts = np.array([table.cells(0, columns) for table in tables]).clip(1)
+        logs = np.log(counts).sum(axis=0) - (len(rows) - 1) * np.log(
+            (subcorpus or self).context_totals[columns].clip(1)
+        )
         shares = np.exp(logs - logs.max())
-        terms = self._divergence_terms(columns, shares / shares.sum())
+        terms = self._divergence_terms(columns, shares / shares.sum(), subcorpus)
         words = [self.vocabulary.names[row] for row in rows]
         return Content(
             word=" ".join(words),
@@ -100,10 +125,10 @@ class ContentQueries(ModelBase):
             total=len(columns),
         )
 
-    def _divergence_terms(self, columns: Array, shares: Array) -> Array:
+    def _divergence_terms(self, columns: Array, shares: Array, subcorpus: Subcorpus | None = None) -> Array:
         """Return p(c|t) ln(p(c|t) / p(c)) for some contexts, given p(c|t) as `shares`."""
-        ratios = shares * self.total / np.maximum(self.context_totals[columns], 1)
-        return np.asarray(shares * np.log(np.maximum(ratios, 1e-300)))
+        corpus = subcorpus or self
+        return divergence_terms(shares, corpus.context_totals[columns], corpus.total)
 
     def _contributions(self, columns: Array, terms: Array, counts: Array, top: int) -> list[Contribution]:
         return [

@@ -95,9 +95,12 @@ class DocumentQueries(ModelBase):
         assert self._text
         return Subcorpus(self._text, self.vocabulary, self._documents(), selected)
 
-    def _subcorpus(self, where: Sequence[str]) -> Subcorpus | None:
+    def _subcorpus(self, where: Sequence[str], space: str | None = None) -> Subcorpus | None:
         """Return the selected documents as a corpus, or None if they are all, for which the model has the counts."""
-        return self._latest_subcorpora(tuple(where)) if where else None
+        subcorpus = self._latest_subcorpora(tuple(where)) if where else None
+        if subcorpus and space not in (None, "sparse"):
+            raise InvalidQueryError(f"the {space} space was made from the whole corpus: with `where`, use sparse")
+        return subcorpus
 
     @cached_property
     def _latest_subcorpora(self) -> Callable[[tuple[str, ...]], Subcorpus | None]:

@@ -17,7 +17,7 @@ from wordcompany.declaration import Result, ResultCount, Word, WordResult, query
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
 from wordcompany.queries.base import model_part
-from wordcompany.queries.documents import DocumentQueries
+from wordcompany.queries.documents import DocumentQueries, Where
 from wordcompany.queries.sketch import SketchQueries
 from wordcompany.queries.words import Offset
 from wordcompany.relations.sketches import AFTER_PREPOSITION, RELATIONS, WITH_PREPOSITION, Group
@@ -98,6 +98,7 @@ class ExampleQueries(SketchQueries, DocumentQueries):
         relation: _Relation = None,
         hypernym: _Hypernym = None,
         offset: Offset = 0,
+        where: Where = (),
     ) -> Concordance:
         """The lines of text behind a count: a word's uses, alone or with a context, a relation or a hypernym."""
         row = self._counted_row(word)
@@ -108,18 +109,23 @@ class ExampleQueries(SketchQueries, DocumentQueries):
                 "this model keeps only each word's first sentences, so it cannot find those of a context, relation "
                 "or hypernym: build it again from the text with --examples all"
             )
-        note = _NOTES[self._holding]
+        note, subcorpus = _NOTES[self._holding], self._subcorpus(where)
+        if subcorpus:
+            checkpoint()
+        search = Search(subcorpus.text, self.vocabulary) if subcorpus else self._text_search
         if hypernym:
-            count, hits = self._is_a_evidence(row, self._counted_row(hypernym))
+            count, hits = self._is_a_evidence(search, row, self._counted_row(hypernym))
             note = note if self.is_a.present else _NO_MATCHES
         elif relation:
-            count, hits = self._relation_evidence(row, relation, context)
+            count, hits = self._relation_evidence(search, row, relation, context)
         elif context and (column := self._number_of(context, self._context_columns)) is not None:
-            count, hits = self._context_evidence(row, column)
+            count, hits = self._context_evidence(search, row, column)
         elif context:
             count, hits, note = 0, NO_HITS, _NOT_A_CONTEXT.format(context)
         else:
-            count, hits = int(self.vocabulary.frequencies[row]), self._hits_of_word(row)
+            count, hits = int(self.vocabulary.frequencies[row]), self._hits_of_word(search, row)
+        if subcorpus:
+            count = hits.total
         return Concordance(
             **self._named(row, word),
             holds=self._holding,
@@ -157,18 +163,19 @@ class ExampleQueries(SketchQueries, DocumentQueries):
         keyword_length = max(1, len(self.vocabulary.words_of(row)))
         return self._quoter.lines(hits.page(offset, size), keyword_length) if self._quoter else []
 
-    def _hits_of_word(self, row: int) -> Hits:
+    def _hits_of_word(self, search: Search | None, row: int) -> Hits:
         if self._text and (drawn := self._text.drawn(row)) is not None:
             return Hits.at(drawn)
-        return self._text_search.uses(row) if self._text_search else NO_HITS
+        return search.uses(row) if search else NO_HITS
 
-    def _is_a_evidence(self, row: int, hypernym: int) -> _Evidence:
+    def _is_a_evidence(self, search: Search | None, row: int, hypernym: int) -> _Evidence:
         count = sum(match.count for match in self.is_a.matches(row, hypernym))
-        return count, self._text_search.matches(IS_A_MATCHES, row, hypernym) if self._text_search else NO_HITS
+        return count, search.matches(IS_A_MATCHES, row, hypernym) if search else NO_HITS
 
-    def _context_evidence(self, row: int, column: int) -> _Evidence:
+    def _context_evidence(self, search: Search | None, row: int, column: int) -> _Evidence:
         count = int(self.counts.cells(row, np.array([column]))[0])
-        return count, self._text_search.context(row, column, count) if self._text_search else NO_HITS
+        known_total = count if search is self._text_search else None
+        return count, search.context(row, column, known_total) if search else NO_HITS
 
     def _number_of(self, context: str, numbers: Mapping[str, int]) -> int | None:
         """Look a context up by any of its names. Return None for a word of the corpus that is not among them."""
@@ -191,7 +198,7 @@ class ExampleQueries(SketchQueries, DocumentQueries):
         checkpoint()
         return {name: column for column, name in enumerate(self.contexts)}
 
-    def _relation_evidence(self, row: int, relation: str, partner: str | None) -> _Evidence:
+    def _relation_evidence(self, search: Search | None, row: int, relation: str, partner: str | None) -> _Evidence:
         known = dict.fromkeys(RELATIONS if self.sketch_table else _ADJACENT_RELATIONS)
         if relation not in known:
             raise InvalidQueryError(f"relation: choose one of {', '.join(map(repr, known))}")
@@ -201,14 +208,14 @@ class ExampleQueries(SketchQueries, DocumentQueries):
         if group is None or (partner and cell is None):
             return 0, NO_HITS
         count, column = (group.total, None) if cell is None else (int(group.counts[cell]), int(group.columns[cell]))
-        if not self._text_search:
+        if not search:
             return count, NO_HITS
         if self.sketch_table:
-            return count, self._text_search.relation(self.sketch_table.columns, row, RELATIONS.index(relation), column)
+            return count, search.relation(self.sketch_table.columns, row, RELATIONS.index(relation), column)
         if relation == "and/or":
-            return count, self._text_search.matches(COORDINATION_MATCHES, row, column)
+            return count, search.matches(COORDINATION_MATCHES, row, column)
         partners = group.columns if column is None else np.array([column])
-        return count, self._text_search.neighbours(row, partners, before=relation == "word before")
+        return count, search.neighbours(row, partners, before=relation == "word before")
 
     def _cell_of(self, partner: str, relation: str, group: Group | None, name_of: Callable[[int], str]) -> int | None:
         """Return where a partner stands in a group, given the name that a sketch has for it or any form of it."""

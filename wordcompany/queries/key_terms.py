@@ -10,11 +10,13 @@ import numpy as np
 from pydantic import Field
 
 from wordcompany.declaration import Result, ResultCount, query
+from wordcompany.documents.subcorpus import Subcorpus
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric import logistic
 from wordcompany.numeric.kernel import Array
 from wordcompany.queries.base import ModelBase, model_part
+from wordcompany.queries.documents import DocumentQueries, Where
 from wordcompany.queries.wordings import WordingQueries
 from wordcompany.queries.words import Offset
 from wordcompany.storage.members import words as stored
@@ -39,7 +41,8 @@ class KeyTerm(Result):
     per_million: float
     reference_per_million: float | None
     """The term's rate in the reference. It is null if there is no reference, or another model has no exact count."""
-    kl_divergence: float
+    kl_divergence: float | None
+    """It is null with `where` if the contexts are dependencies, or the term has none in those documents."""
     aliases: list[str]
     """Abbreviations that the text defines, or their long forms, and variant spellings that are used alike."""
     reference_per_million_at_most: float | None = None
@@ -62,9 +65,10 @@ class _Ranking(NamedTuple):
     scores: Array
     contrast: Contrast | None
     is_by_form: bool
+    subcorpus: Subcorpus | None = None
 
 
-class KeyTermQueries(WordingQueries):
+class KeyTermQueries(WordingQueries, DocumentQueries):
     @query(
         "GET",
         "/terms",
@@ -80,11 +84,14 @@ class KeyTermQueries(WordingQueries):
         reference: ModelBase | str | None = None,
         length: Length = "any",
         offset: Offset = 0,
+        where: Where = (),
     ) -> KeyTerms:
         """The words and terms that most belong to this corpus, against general English or another model."""
         if isinstance(reference, str | Path):
             reference = ModelBase(ModelFile.open(reference))
         ranking = self._general_ranking if reference is None else self._ranking_against(reference)
+        if subcorpus := self._subcorpus(where):
+            ranking = self._rank_terms(ranking.contrast, subcorpus)
         is_term = self.vocabulary.is_term[ranking.rows]
         places = np.flatnonzero((length == "any") | (is_term == (length == "several")))
         why = _NO_REFERENCE if ranking.contrast is None else _AS_REFERENCE
@@ -109,20 +116,33 @@ class KeyTermQueries(WordingQueries):
                 found[self.vocabulary.spelling(other)] = None
         return list(found)
 
-    def term_features(self, contrast: Contrast | None) -> tuple[Array, dict[str, Array]]:
-        """Return the rows that may be key terms, and what `termhood` knows of them."""
+    def term_features(
+        self, contrast: Contrast | None, subcorpus: Subcorpus | None = None
+    ) -> tuple[Array, dict[str, Array]]:
+        """Return the rows that may be key terms, and what `termhood` knows of them.
+
+        Within some documents, each count of a row shrinks to their share of its uses.
+        """
         checkpoint()
         vocabulary, ratios = self.vocabulary, None
+        frequencies = subcorpus.frequencies if subcorpus else vocabulary.frequencies
+        shares = frequencies.clip(1) / vocabulary.frequencies.clip(1)
         if contrast:
-            ratios = termhood.log_ratios(contrast.here, contrast.tokens, contrast.elsewhere, contrast.other_tokens)
-            ratios = None if termhood.is_as_reference(ratios, vocabulary.frequencies) else ratios
+            tokens = max(subcorpus.tokens, 1) if subcorpus else contrast.tokens
+            ratios = termhood.log_ratios(contrast.here * shares, tokens, contrast.elsewhere, contrast.other_tokens)
+            ratios = None if termhood.is_as_reference(ratios, frequencies.clip(1)) else ratios
         spellings = [vocabulary.spelling(row) for row in range(self.file.word_count)]
         usage = termhood.Usage(
-            self._uses, vocabulary.classes, self.candidates.is_stop_word, spellings, *vocabulary.term_words
+            self._uses * shares[:, None],
+            vocabulary.classes,
+            self.candidates.is_stop_word,
+            spellings,
+            *vocabulary.term_words,
         )
         is_open = among(vocabulary.classes, *NOUNS, WordClass.ADJ, WordClass.VERB, WordClass.NONE) | vocabulary.is_term
         is_wordlike = np.array([len(text) > 1 and any(map(str.isalpha, text[:4])) for text in spellings])
-        rows = np.flatnonzero(is_open & is_wordlike & ~self.candidates.is_stop_word & (vocabulary.totals > 0))
+        is_used = (vocabulary.totals > 0) & (frequencies > 0)
+        rows = np.flatnonzero(is_open & is_wordlike & ~self.candidates.is_stop_word & is_used)
         return rows, {name: values[rows] for name, values in termhood.features(usage, ratios).items()}
 
     def contrast_with(self, other: ModelBase) -> Contrast:
@@ -134,26 +154,36 @@ class KeyTermQueries(WordingQueries):
         row = int(ranking.rows[place])
         contrast = ranking.contrast
         frequency = int((contrast.here if contrast else self.vocabulary.frequencies)[row])
+        tokens, divergence = self.file.metadata.corpus.tokens, self.kl_divergence[row]
+        if subcorpus := ranking.subcorpus:
+            frequency, tokens = int(subcorpus.frequencies[row]), subcorpus.tokens
+            divergence = self._divergence_within(subcorpus, row)
         rate, highest_rate = contrast.reference_rates(row) if contrast else (None, None)
         return KeyTerm(
             term=self.vocabulary.spelling(row),
             word=self.vocabulary.names[row],
             score=ranking.scores[place],
             frequency=frequency,
-            per_million=1e6 * frequency / max(self.file.metadata.corpus.tokens, 1),
+            per_million=1e6 * frequency / max(tokens, 1),
             reference_per_million=rate,
             reference_per_million_at_most=highest_rate,
             forms=contrast.matches[row].forms if contrast and contrast.matches else [],
-            kl_divergence=self.kl_divergence[row],
+            kl_divergence=divergence,
             aliases=self.aliases(row),
         )
 
-    def _rank_terms(self, contrast: Contrast | None) -> _Ranking:
-        rows, features = self.term_features(contrast)
+    def _divergence_within(self, subcorpus: Subcorpus, row: int) -> float | None:
+        if self.settings.context_type != "window":
+            return None
+        counts = subcorpus.counts(np.array([row]))
+        return float(subcorpus.scores(counts).divergences[0]) if len(counts.data) else None
+
+    def _rank_terms(self, contrast: Contrast | None, subcorpus: Subcorpus | None = None) -> _Ranking:
+        rows, features = self.term_features(contrast, subcorpus)
         is_by_form = "special" not in features
         odds = logistic.log_odds(termhood.WITHOUT_REFERENCE if is_by_form else termhood.AGAINST_REFERENCE, features)
         order = np.argsort(-odds, kind="stable")
-        return _Ranking(rows[order], logistic.probability(odds[order]), contrast, is_by_form)
+        return _Ranking(rows[order], logistic.probability(odds[order]), contrast, is_by_form, subcorpus)
 
     @cached_property
     def _general_ranking(self) -> _Ranking:

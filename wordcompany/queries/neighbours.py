@@ -7,12 +7,15 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from wordcompany.declaration import Batch, Items, ResultCount, Word, WordResult, Words, query
+from wordcompany.documents.subcorpus import Subcorpus
 from wordcompany.errors import InvalidQueryError
 from wordcompany.interruption import checkpoint
+from wordcompany.numeric.kernel import Array
 from wordcompany.queries.base import Among, MeasureName, Neighbour, PartOfSpeech, SpaceChoice
+from wordcompany.queries.documents import DocumentQueries, Where
 from wordcompany.queries.wordings import Fields, WordingQueries, answer_in_groups
 from wordcompany.spaces.base import Probe, Space
-from wordcompany.spaces.candidates import Rows
+from wordcompany.spaces.candidates import Rows, are_candidates
 from wordcompany.spaces.dense import unit
 from wordcompany.spaces.measures import MEASURES
 
@@ -22,6 +25,7 @@ else:
     Subtracted = Annotated[Words, BeforeValidator(lambda words: () if words is None else words)]
 Exact = Annotated[bool, Field(description="Score every word. A rare word's stored list misses about 1 in 100.")]
 _NEGLIGIBLE = 1e-6
+_MOST_RECOUNTED_WORDS = 10_000  # by default, within a selection; this bounds time and memory, and is not tuned
 
 
 class Neighbours(WordResult):
@@ -58,7 +62,7 @@ class _Question(NamedTuple):
     """Whether it is a function word or a number, or a sum of such, and so may have its like as neighbours."""
 
 
-class NeighbourQueries(WordingQueries):
+class NeighbourQueries(WordingQueries, DocumentQueries):
     @query(
         "GET", "/similar", {"word": ["cat"], "k": 10}, topic="similarity", cost="lookup",
         positive="word", negative="minus", topn="k",
@@ -73,8 +77,11 @@ class NeighbourQueries(WordingQueries):
         among: Among = None,
         pos: PartOfSpeech = None,
         exact: Exact = False,
+        where: Where = (),
     ) -> Neighbours:
         """The nearest neighbours of a word, or of a sum of words."""
+        if subcorpus := self._subcorpus(where, space):
+            return self._neighbours_within(subcorpus, positive, negative or (), topn, measure, among, pos)
         chosen = self.space(space)
         question = self._question(chosen, positive, negative or ())
         candidates = self._candidates(among, pos) if question.is_function_word else self._content_candidates(among, pos)
@@ -91,8 +98,13 @@ class NeighbourQueries(WordingQueries):
         among: Among = None,
         pos: PartOfSpeech = None,
         exact: Exact = False,
+        where: Where = (),
     ) -> Batch[Neighbours]:
         """The neighbours of each of many words."""
+        if subcorpus := self._subcorpus(where, space):
+            return Batch[Neighbours].of(
+                lambda word: self._neighbours_within(subcorpus, [word], [], topn, measure, among, pos), words
+            )
         chosen, candidates = self.space(space), self._candidates_by_kind(among, pos)
         return answer_in_groups(
             Batch[Neighbours],
@@ -114,6 +126,41 @@ class NeighbourQueries(WordingQueries):
     ) -> Neighbours:
         """a is to b as c is to what? The neighbours of b + c - a."""
         return self.most_similar([b, c], [a], topn, space, among=among, pos=pos)
+
+    def _neighbours_within(
+        self,
+        subcorpus: Subcorpus,
+        added: Sequence[str],
+        subtracted: Sequence[str],
+        topn: int,
+        measure: str,
+        among: Among,
+        pos: PartOfSpeech,
+    ) -> Neighbours:
+        """Count the words asked about, and apart from them the candidates, whose counts serve the next query too."""
+        rows = np.unique([row for word in (*added, *subtracted) for row in self._wording(self.sparse, word).rows])
+        asked = subcorpus.space(rows, self.candidates)
+        if not asked.lengths[rows].all():
+            raise subcorpus.no_contexts(int(rows[asked.lengths[rows].argmin()]))
+        question = self._question(asked, added, subtracted)
+        if isinstance(question.about, int):
+            question = question._replace(about=asked.probe(question.about))
+        candidates = self._candidates_within(subcorpus.frequencies, among, pos, question.is_function_word)
+        searched = subcorpus.searched_space(candidates, self.candidates)
+        [answer] = self._answers_among([question], topn, searched, measure, candidates, True, subcorpus.frequencies)
+        return Neighbours.model_validate(answer)
+
+    def _candidates_within(self, frequencies: Array, among: Among, pos: PartOfSpeech, is_function_word: bool) -> Array:
+        """Choose candidates by the rules for the whole corpus, from their frequencies in some documents."""
+        rows = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
+        if among is None:
+            is_chosen = are_candidates(frequencies[rows], self.vocabulary.is_name[rows], self.vocabulary.is_term[rows])
+            rows = rows[is_chosen & (frequencies[rows] >= self.settings.min_count)]
+            if not is_function_word and pos not in ("p", "c", "x"):
+                rows = rows[~self.candidates.is_function_word[rows]]
+        if pos:
+            rows = rows[np.isin(rows, self._candidates("all", pos))]
+        return np.sort(rows[: None if among == "all" else among or _MOST_RECOUNTED_WORDS])
 
     def _question(self, space: Space, added: Sequence[str], subtracted: Sequence[str]) -> _Question:
         wordings = [self._wording(space, word) for word in (*added, *subtracted)]
@@ -158,7 +205,14 @@ class NeighbourQueries(WordingQueries):
         return [next(answers[question.is_function_word]) for question in questions]
 
     def _answers_among(
-        self, questions: Sequence[_Question], topn: int, space: Space, measure: str, candidates: Rows, exact: bool
+        self,
+        questions: Sequence[_Question],
+        topn: int,
+        space: Space,
+        measure: str,
+        candidates: Rows,
+        exact: bool,
+        frequencies: Array | None = None,
     ) -> list[Fields]:
         """Answer each question from its stored list of neighbours if that suffices, and the rest by one search."""
         rows = [about for _, about, _ in questions if isinstance(about, int) and not exact]
@@ -172,11 +226,12 @@ class NeighbourQueries(WordingQueries):
 
         order = "ascending" if MEASURES[measure].is_distance else "descending"
         shared_fields = {"space": space.name, "measure": measure, "order": order}
-        words, frequencies, answers = self.vocabulary.names, self.vocabulary.frequencies.data, []
+        uses = (self.vocabulary.frequencies if frequencies is None else frequencies).data
+        words, answers = self.vocabulary.names, []
         for question, stored_list in zip(questions, stored_lists, strict=True):
             neighbour_rows, scores = stored_list or (array.tolist() for array in next(searches))
             neighbours = [
-                {"word": words[row], "score": score, "frequency": frequencies[row]}
+                {"word": words[row], "score": score, "frequency": uses[row]}
                 for row, score in zip(neighbour_rows, scores, strict=True)
             ]
             answers.append({**question.fields, **shared_fields, "neighbours": neighbours})

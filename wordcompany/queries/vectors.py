@@ -10,7 +10,8 @@ from wordcompany.declaration import Result, ResultCount, Word, WordResult, query
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.ranking import best
-from wordcompany.queries.base import ModelBase, SpaceName, model_part
+from wordcompany.queries.base import SpaceName, model_part
+from wordcompany.queries.documents import DocumentQueries, Where
 from wordcompany.relations.keyness import signed_log_likelihood
 from wordcompany.storage.members.dense import TOP_CONTEXTS, TOP_WEIGHTS
 
@@ -60,7 +61,7 @@ class Dimensions(Result):
     dimensions: list[Dimension]
 
 
-class VectorQueries(ModelBase):
+class VectorQueries(DocumentQueries):
     @model_part
     def _loadings(self) -> tuple[Array, Array]:
         """The top contexts of each NMF dimension, and their weights."""
@@ -77,20 +78,28 @@ class VectorQueries(ModelBase):
         space: SpaceName = "sparse",
         min_count: Annotated[int, Field(ge=1, lt=2**31, description="Leave out rarer pairs.")] = 1,
         whole: Annotated[bool, Field(description="In the sparse space, also give a value for every context.")] = False,
+        where: Where = (),
     ) -> Vector:
         """A word's contexts with their weights and counts, or its dense vector."""
         if whole:
             checkpoint()
-        chosen = self.space(space)
+        chosen, subcorpus = self.space(space), self._subcorpus(where, space)
         row = self.vocabulary.row(word) if chosen is self.sparse else self._row_in(chosen, word)
         answer = Vector(**self._named(row, word), space=space, frequency=self.vocabulary.frequencies[row])
-        if chosen is self.sparse:
-            (columns, counts), (_, weights) = self.counts.row(row), self.weights.row(row)
-            kept = counts >= min_count
-            answer.contexts = weighted_contexts(self.context_names, columns[kept], weights[kept], counts[kept], top)
-            answer.total = int(kept.sum())
-        if whole or chosen is not self.sparse:
+        if chosen is not self.sparse:
             answer.values = chosen.vector(row).tolist()
+            return answer
+        if subcorpus:
+            recounted = subcorpus.counts_of(row)
+            (columns, counts), weights = recounted.row(0), subcorpus.weights(recounted, np.array([row])).data
+            answer.frequency = subcorpus.text.uses(row).count
+        else:
+            (columns, counts), (_, weights) = self.counts.row(row), self.weights.row(row)
+        kept = counts >= min_count
+        answer.contexts = weighted_contexts(self.context_names, columns[kept], weights[kept], counts[kept], top)
+        answer.total = int(kept.sum())
+        if whole:
+            answer.values = np.bincount(columns, weights, chosen.width).tolist()
         return answer
 
     @query("GET", "/contrast", {"word1": "cat", "word2": "dog"}, topic="vectors", cost="lookup")
