@@ -36,13 +36,25 @@ def company_of(text: StoredText, starts: Array, lengths: Array, left: int, right
         yield Company(first + hits, places, np.where(words < 0, -1, text.word_rows[words]))
 
 
+def in_batches(starts: Array, ends: Array) -> Iterator[tuple[Array, Array]]:
+    """Yield the starts and ends of a few stretches at a time, so that a query can be interrupted between them."""
+    batch_starts = np.flatnonzero(np.diff((ends - starts).cumsum() // _PLACES_AT_ONCE)) + 1
+    for batch in zip(np.split(starts, batch_starts), np.split(ends, batch_starts), strict=True):
+        checkpoint()
+        yield batch
+
+
+def pieces_within(text: StoredText, starts: Array, ends: Array) -> Array:
+    """Return how often each piece occurs in some stretches."""
+    piece_counts = np.zeros(text.piece_count, np.int64)
+    for batch in in_batches(starts, ends):
+        _count_pieces(text.stream, *batch, piece_counts)
+    return piece_counts
+
+
 def uses_within(text: StoredText, starts: Array, ends: Array) -> Array:
     """Return how often each row's word is used in some stretches, which are in order. A term gets 0."""
-    piece_counts, read = np.zeros(text.piece_count, np.int64), (ends - starts).cumsum()
-    batch_starts = np.flatnonzero(np.diff(read // _PLACES_AT_ONCE)) + 1
-    for some_starts, some_ends in zip(np.split(starts, batch_starts), np.split(ends, batch_starts), strict=True):
-        checkpoint()
-        _count_pieces(text.stream, some_starts, some_ends, piece_counts)
+    piece_counts = pieces_within(text, starts, ends)
     word_counts = np.bincount(text.stream.words + 1, piece_counts, len(text.word_rows) + 1)[1:]
     return np.bincount(text.word_rows + 1, word_counts, text.file.word_count + 1)[1:].astype(np.int64)
 

@@ -1,15 +1,14 @@
 """Counts window contexts again from the kept text, as builder/count/windows.py counted them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from wordcompany.concordance.company import in_batches
 from wordcompany.concordance.stored_text import StoredText, Stream, piece_at
 from wordcompany.concordance.windows import Window
 from wordcompany.errors import InvalidQueryError
-from wordcompany.interruption import checkpoint
 from wordcompany.numeric.instructions import prefetch
 from wordcompany.numeric.kernel import Array, borrowing_kernel, kernel
 from wordcompany.numeric.sparse_rows import SparseRows, index_type
@@ -18,9 +17,8 @@ from wordcompany.text.tokeniser import FIRST_TOKEN
 
 _BREAK, _SKIP = -2, -1
 _COLUMN, _WORDS_BEFORE, _WORDS_WITH = range(3)
-# These affect only speed and memory. They are judgements, not tuned.
+# These affect only speed. They are judgements, not tuned.
 _SORTING_COST = 30  # to sort a column takes as long as to pass over this many
-_PLACES_AT_ONCE = 1 << 23
 _USES_PREFETCHED_AHEAD = 8
 
 
@@ -69,14 +67,6 @@ class ContextCounter:
         for batch in in_batches(starts, ends):
             _add_totals(self._stream, self._reading, *batch, slots, totals)
         return totals[:-1]
-
-
-def in_batches(starts: Array, ends: Array) -> Iterator[tuple[Array, Array]]:
-    """Yield the starts and ends of a few documents at a time, so that a query can be interrupted between them."""
-    batches = np.cumsum(ends - starts) // _PLACES_AT_ONCE
-    for first, last in pairwise([*np.flatnonzero(np.diff(batches, prepend=-1)), len(starts)]):
-        checkpoint()
-        yield starts[first:last], ends[first:last]
 
 
 @kernel

@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany import limits
-from wordcompany.concordance.stored_text import StoredText, Stream, piece_at
+from wordcompany.concordance.company import pieces_within
+from wordcompany.concordance.stored_text import StoredText
 from wordcompany.concordance.uses import Uses
 from wordcompany.documents.collection import Documents
-from wordcompany.documents.contexts import ContextCounter, in_batches
+from wordcompany.documents.contexts import ContextCounter
 from wordcompany.errors import InvalidQueryError, UnknownWordError
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.divergence import chance_divergence, divergence_terms
-from wordcompany.numeric.kernel import Array, borrowing_kernel
+from wordcompany.numeric.kernel import Array
 from wordcompany.numeric.spans import runs
 from wordcompany.numeric.sparse_rows import SparseRows
 from wordcompany.numeric.weightings import WEIGHTINGS, Baseline
@@ -176,10 +177,7 @@ class Subcorpus:
 
     @cached_property
     def _piece_frequencies(self) -> Array:
-        frequencies = np.zeros(self._whole.piece_count, np.int64)
-        for starts, ends in in_batches(self._starts, self._ends):
-            _add_pieces(self._whole.stream, starts, ends, frequencies)
-        return frequencies
+        return pieces_within(self._whole, self._starts, self._ends)
 
     @cached_property
     def _word_frequencies(self) -> Array:
@@ -197,10 +195,3 @@ class Subcorpus:
     @cached_property
     def _chance_divergence(self) -> Callable[[Array], Array]:
         return chance_divergence(self.total, self.context_totals / self.total)
-
-
-@borrowing_kernel
-def _add_pieces(stream: Stream, starts: Array, ends: Array, frequencies: Array) -> None:
-    for run in range(len(starts)):
-        for at in range(starts[run], ends[run]):
-            frequencies[piece_at(stream, at)] += 1
