@@ -18,7 +18,8 @@ from wordcompany.text.word_classes import WordClass
 
 SHARES = (0.5, 0.2, 0.05)  # of the documents, on the smaller side
 PLANTED = 10
-LEAST_USES, MOST_USES = 150, 1_000  # of the nouns that are planted
+LEAST_USES, MOST_USES = 200, 1_000  # of the nouns that are planted
+LEAST_BARE = 0.7
 
 
 def read_documents(paths):
@@ -61,10 +62,11 @@ def report_false_findings(model, documents, splits):
 
 
 def plain_nouns(model, texts):
-    """Return the nouns of middling frequency, counting only their bare form in lower case."""
+    """Return the nouns of middling frequency that mostly stand in their bare form, since only that is replaced."""
     forms, vocabulary = Counter(word for text in texts for word in re.findall(r"\w+", text)), model.vocabulary
-    nouns = (vocabulary.words[row] for row in np.flatnonzero(vocabulary.classes == WordClass.NOUN))
-    return [noun for noun in nouns if LEAST_USES <= forms[noun] <= MOST_USES]
+    rows = np.flatnonzero((vocabulary.classes == WordClass.NOUN) & (vocabulary.frequencies <= MOST_USES))
+    frequencies = {vocabulary.words[row]: vocabulary.frequencies[row] for row in rows}
+    return [noun for noun, uses in frequencies.items() if forms[noun] >= max(LEAST_USES, LEAST_BARE * uses)]
 
 
 def report_planted_shifts(nouns, texts, random, path):

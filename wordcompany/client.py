@@ -90,6 +90,7 @@ class Client:
     collocates = _remote(Model.collocates)
     keywords = _remote(Model.keywords)
     shifts = _remote(Model.shifts)
+    shift = _remote(Model.shift)
     models = _remote(ModelSet.models)
     compare = _remote(ModelSet.compare)
     differences = _remote(ModelSet.differences)

@@ -17,6 +17,7 @@ from wordcompany.queries.key_terms import KeyTermQueries
 from wordcompany.queries.ordering import OrderingQueries
 from wordcompany.queries.overview import OverviewQueries
 from wordcompany.queries.senses import SenseQueries
+from wordcompany.queries.shift import WordShiftQueries
 from wordcompany.queries.shifts import ShiftQueries
 from wordcompany.queries.similarity import SimilarityQueries
 from wordcompany.queries.sketch import SketchQueries
@@ -31,6 +32,7 @@ lazy from wordcompany.numeric.compiling.ahead import compile_ahead
 class Model(
     OverviewQueries,
     ShiftQueries,
+    WordShiftQueries,
     SenseQueries,
     TaxonomyQueries,
     KeyTermQueries,

@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 lazy from scipy import special
 
-from wordcompany.differences.company import DocumentSums
+from wordcompany.differences.company import ByDocument
 from wordcompany.numeric.kernel import Array
 
 # Tuned on random splits of the State of the Union, so that the far tail of the gamma distribution is not too thin.
-_VARIANCE_FACTOR = 1.5
-_LEAST_SKEW = 0.2
+_VARIANCE_FACTOR = 1.1
+_LEAST_SKEW = 0.1
+_POWER_OF_USES = 0.25  # the uses in one document are alike, so its say grows slowly; tuned on planted shifts
 _FEWEST_FOR_A_NORM = 50  # with fewer words, what is usual among them is no measure of the language; a judgement
 
-type BothSides = tuple[DocumentSums, DocumentSums]
+type BothSides = tuple[ByDocument, ByDocument]
 
 
 class Distance(NamedTuple):
@@ -28,7 +29,7 @@ class Distance(NamedTuple):
 
 def mean_gap(word: BothSides) -> Array:
     """Return a word's mean company on the first side, less that on the second."""
-    first, second = (np.average(_means(side), axis=0, weights=_weights(side)) for side in word)
+    first, second = (np.average(side.means, axis=0, weights=_weights(side)) for side in word)
     return np.asarray(first - second)
 
 
@@ -45,25 +46,22 @@ def distance(word: BothSides, drift: Array | None) -> Distance:
     each term is as likely to have the other sign. With G the table of those products, 0 on its diagonal, the variance
     is then 2 tr(G^2) and the third moment 8 tr(G^3).
     """
-    means = np.concatenate([_means(side) for side in word])
+    means = np.concatenate([side.means for side in word])
     if drift is not None:
         means -= np.outer(means @ drift, drift / max(drift @ drift, 1e-20))
     first, second = map(_weights, word)
     pooled_shares = np.append(first, second) / (first.sum() + second.sum())
     signed_shares = np.append(first / first.sum(), -second / second.sum())
-    # A document draws the pooled mean towards itself, and the root makes up for that.
     terms = (means - pooled_shares @ means) * signed_shares[:, None]
     total = terms.sum(axis=0)
+    # A document draws the pooled mean towards itself, and the root makes up for that.
     terms /= np.sqrt(1 - pooled_shares)[:, None]
     # The traces come from a table of dimension by dimension, since G itself may be large.
     scatter, diagonal = terms.T @ terms, np.einsum("ij,ij->i", terms, terms)
     squares = np.square(scatter).sum() - np.square(diagonal).sum()
-    cubes = (
-        ((scatter @ scatter) * scatter).sum()
-        - 3 * (((terms.T * diagonal) @ terms) * scatter).sum()
-        + 2 * (diagonal**3).sum()
-    )
-    deviation = np.sqrt(max(2 * squares, 1e-12))
+    through_diagonal = (((terms.T * diagonal) @ terms) * scatter).sum()
+    cubes = ((scatter @ scatter) * scatter).sum() - 3 * through_diagonal + 2 * (diagonal**3).sum()
+    deviation = np.sqrt(max(2 * float(squares), 1e-14))
     return Distance(float(total @ total - diagonal.sum()), float(deviation), float(8 * cubes / deviation**3))
 
 
@@ -79,10 +77,5 @@ def p_values(excess: Array, deviations: Array, skews: Array) -> Array:
     return np.asarray(special.gammaincc(shapes, (shapes + scores * np.sqrt(shapes)).clip(0)))
 
 
-def _means(side: DocumentSums) -> Array:
-    return np.asarray(side.vectors / side.weights[:, None].astype(np.float64))
-
-
-def _weights(side: DocumentSums) -> Array:
-    """Return each document's say. The uses in one are alike, so its say grows only with the root of their number."""
-    return np.asarray(side.weights / np.sqrt(side.uses))
+def _weights(side: ByDocument) -> Array:
+    return np.asarray(side.uses.astype(np.float32) ** _POWER_OF_USES)

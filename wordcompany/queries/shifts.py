@@ -1,6 +1,5 @@
-"""The words whose use differs between two selections of documents, and one word's use in each group of them."""
+"""The words whose use differs between two selections of documents."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -55,19 +54,15 @@ class ShiftQueries(KeywordQueries):
         fewest_documents = FEWEST_DOCUMENTS if sides.can_be_tested else 1
         is_common = (sums.counts >= _FEWEST_USES) & (sums.documents >= fewest_documents)
         compared = np.flatnonzero(is_common.all(axis=0) & self._is_content_word[rows])[:_MOST_WORDS]
-        sample = compared[:: len(compared) // _WORDS_FOR_DRIFT + 1]
-        drift = usage.common_drift([usage.mean_gap(word) for _, word in self._company_of(sample, sides)])
-        distances = {number: usage.distance(word, drift) for number, word in self._company_of(compared, sides)}
-        compared = np.array(list(distances), np.int64)
-        squared, deviations, skews = np.array(list(distances.values())).reshape(-1, 3).T
+        sample = rows[compared[:: len(compared) // _WORDS_FOR_DRIFT + 1]].tolist()
+        drift = usage.common_drift([usage.mean_gap(self._company_of(row, sides)) for row in sample])
+        distances = [usage.distance(self._company_of(row, sides), drift) for row in rows[compared].tolist()]
+        squared, deviations, skews = np.array(distances).reshape(-1, 3).T
         usual = usage.usual_distance(squared)
-        q = (
-            q_values(usage.p_values(squared - usual, deviations, skews))
-            if sides.can_be_tested
-            else np.zeros(len(compared))
-        )
-        shifted = np.flatnonzero(q <= max_q)
-        listed = shifted[best((squared - deviations)[shifted], topn)]
+        p = usage.p_values(squared - usual, deviations, skews)
+        q = q_values(p) if sides.can_be_tested else np.zeros(len(p))
+        shifted = np.flatnonzero((q <= max_q) & ((squared > usual) | (max_q == 1)))
+        listed = shifted[best((squared - 2 * deviations)[shifted], topn)]
         results = [
             ShiftedWord(
                 word=self.vocabulary.names[rows[word]],
@@ -85,28 +80,29 @@ class ShiftQueries(KeywordQueries):
             findings.note = f"{findings.note or ''} {_NO_DENSE_SPACE}".strip()
         return Shifts(**vars(findings), usual_difference=np.sqrt(usual), results=results)
 
-    def _company_of(self, words: Array, sides: Sides) -> Iterator[tuple[int, usage.BothSides]]:
-        """Yield each word of the table of counts with its company on both sides, unless it has none on one."""
+    def _company_of(self, row: int, sides: Sides) -> usage.BothSides:
+        checkpoint()
         assert self._text
-        for word, row in zip(words.tolist(), self._document_counts.rows[words].tolist(), strict=True):
-            checkpoint()
-            places = self._text.uses(row).all()
-            documents = self._documents().of_places(places)
-            samples = (_evenly(np.flatnonzero(side[documents])) for side in (sides.first, sides.second))
-            first, second = (self._company.by_document(row, places[uses], documents[uses]) for uses in samples)
-            if len(first.uses) and len(second.uses):
-                yield word, (first, second)
+        places = self._text.uses(row).all()
+        documents = self._documents().of_places(places)
+        samples = (_evenly(np.flatnonzero(side[documents])) for side in (sides.first, sides.second))
+        # A few documents cannot show how much company varies, so each use then stands alone.
+        units = documents if sides.can_be_tested else places
+        first, second = (self._company.by_document(row, places[uses], units[uses]) for uses in samples)
+        return first, second
 
     @cached_property
     def _is_content_word(self) -> Array:
-        candidates = self.candidates
-        return np.asarray(~(candidates.is_function_word | candidates.is_stop_word | self.vocabulary.is_term))
+        """Mark the single words that are no function words, and no numbers such as 20th."""
+        opens_with_digit = np.array([word[:1].isdigit() for word in self.vocabulary.words])
+        is_function_word = self.candidates.is_function_word | self.candidates.is_stop_word
+        return np.asarray(~(is_function_word | opens_with_digit | self.vocabulary.is_term))
 
     @cached_property
     def _company(self) -> Company:
         assert self._text
-        rows = np.flatnonzero(self._is_content_word & (self.default_space.lengths > 0))[:_MOST_CONTEXTS]
-        return Company(self._text, self.dense, rows)
+        rows = np.flatnonzero(~self.vocabulary.is_term & (self.default_space.lengths > 0))[:_MOST_CONTEXTS]
+        return Company(self._text, self.dense, rows, self._is_content_word[rows])
 
 
 def _evenly(uses: Array) -> Array:
