@@ -77,7 +77,10 @@ def questions(model: Model) -> dict[str, list[tuple[str, str | None, str]]]:
 
 def compare_queries(model: Model, database: sqlite3.Connection) -> None:
     def ours(question: tuple[str, str | None, str]) -> None:
-        model.examples(question[0], 20, context=question[1])
+        if question[1]:
+            model.examples(question[0], 20, context=question[1])
+        else:
+            model.search(question[0], 20)
 
     def theirs(question: tuple[str, str | None, str]) -> None:
         database.execute("select count(*) from text(?)", question[2:]).fetchall()

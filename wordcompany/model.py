@@ -77,6 +77,8 @@ class Model(
             lambda: self.antonyms(first),
             lambda: self.examples(first, context=self.contexts[0]),
             lambda: self.examples(first, relation="and/or"),
+            lambda: self.search(first),
+            lambda: self.search(","),
             lambda: self.content("?"),
         ):
             with suppress(QueryError):

@@ -1,11 +1,13 @@
 """The commands that answer queries. Three everyday ones take any number of words, and the rest follow their routes."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
+from wordcompany import limits
 from wordcompany.app.commands.derived import BY_COMMAND, QueryCommand
 from wordcompany.declaration import Arguments, Result
+from wordcompany.queries.search import SearchLines
 
 
 class _Similar(QueryCommand):
@@ -25,6 +27,21 @@ class _Similar(QueryCommand):
         return QueryCommand("similar", BY_COMMAND["similar"]).answer(subject, given)
 
 
+class _Search(QueryCommand):
+    def __init__(self) -> None:
+        super().__init__("search", BY_COMMAND["search"])
+        self.params.append(click.Option(["--all", "whole"], is_flag=True, help="List every line, in place of -k."))
+
+    def answer(self, subject: Any, given: Arguments) -> Result:
+        if not given.pop("whole"):
+            return super().answer(subject, given)
+        given["topn"] = limits.MAX_RESULTS
+        lines = cast(SearchLines, super().answer(subject, given))
+        for offset in range(lines.offset + limits.MAX_RESULTS, lines.total, limits.MAX_RESULTS):
+            lines.examples += cast(SearchLines, super().answer(subject, given | {"offset": offset})).examples
+        return lines
+
+
 def command_names() -> list[str]:
     return sorted({*BY_COMMAND, "order"})
 
@@ -32,6 +49,8 @@ def command_names() -> list[str]:
 def command(name: str) -> click.Command | None:
     if name == "similar":
         return _Similar()
+    if name == "search":
+        return _Search()
     if name == "content":
         return QueryCommand(name, BY_COMMAND["content-batch"], top=5)
     if name == "order":

@@ -15,7 +15,7 @@ from wordcompany.builder.reduce.neighbours.lists import list_neighbours
 from wordcompany.builder.runtime.job import Job
 from wordcompany.model import Model
 from wordcompany.numeric.kernel import Array
-from wordcompany.storage.members import Member, TableMembers, dense, matrix, patterns, sketch, words
+from wordcompany.storage.members import Member, TableMembers, dense, matrix, patterns, sketch, text, words
 from wordcompany.terms.reference import SHIPPED, Reference
 
 CREDIT = "Counted from Simple English and English Wikipedia. Text by Wikipedia's contributors, CC BY-SA 3.0."
@@ -48,6 +48,7 @@ def cut_down(model: Model) -> dict[Member, Array]:
             arrays |= stored.arrays_of(table.where(table.data >= _RAREST_KEPT.get(stored, 1)))
 
     del arrays[words.ROWLESS_HASHES], arrays[words.ROWLESS_COUNTS]  # large, and of use only in comparisons
+    del arrays[text.LEMMAS], arrays[text.CLASSES]  # only a whole text can be searched
     hashes, rows = arrays[words.FORM_HASHES], arrays[words.FORM_ROWS]
     hashes = np.where(rows < 0, hashes & np.uint64(words.SHORT_HASH), hashes)
     order = np.argsort(hashes, kind="stable")

@@ -1,6 +1,7 @@
 """Finds the places of some pieces, from the index where that is quicker than reading the text."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,78 +9,90 @@ import numpy as np
 from wordcompany.concordance.stored_text import StoredText, Stream, piece_at
 from wordcompany.interruption import checkpoint
 from wordcompany.numeric.kernel import Array, borrowing_kernel
+from wordcompany.numeric.spans import expand_spans
 from wordcompany.storage.members.text import BLOCK_BITS, FIRST_RARE_CODE
 
 # These affect only speed. They are judgements, not tuned.
 _MOST_INDEXED_PIECES = 20_000
 _PLACES_PER_USE = 20  # this many places are scanned in the time that one use is read from the index and tried
 _USES_PER_ROW = 1_000  # opening a row takes as long as reading this many uses
-_PLACES_AT_ONCE = 1 << 18
-_ANCHORS_AT_ONCE = 1 << 15
+_BLOCKS_AT_ONCE = 256
 
 
-class Anchors(NamedTuple):
-    """Anchors are the places around which a pattern is tried. They include every place of some pieces."""
+class Route(NamedTuple):
+    """A route leads to every place of some pieces, and perhaps to other places."""
 
-    text: StoredText
-    pieces: Array
     rows: list[int]
     """The rows whose uses are read from the index."""
-    unindexed: Array
-    """The pieces that must be sought in the text."""
+    sought: Array
+    """The pieces that are sought in the text."""
+    blocks: Array | None
+    """The blocks of the stream in which they are sought, or None for all."""
     cost: float
     """An estimate of the work, in uses."""
 
-    @classmethod
-    def of(cls, text: StoredText, pieces: Array) -> Anchors:
+
+class Anchors:
+    """Anchors are the places around which a pattern is tried."""
+
+    def __init__(self, text: StoredText) -> None:
+        self._text = text
+        self._row_of_word = np.append(text.word_rows, -1)
+
+    def route_to(self, pieces: Array) -> Route:
+        text = self._text
         scan_cost = text.length / _PLACES_PER_USE
+        if not len(pieces):
+            return Route([], pieces, pieces, 0)
         if len(pieces) <= _MOST_INDEXED_PIECES:
-            words = text.stream.words[pieces]
-            row_of_piece = np.where(words < 0, -1, text.word_rows[words])
-            rows, unindexed = list(set(row_of_piece.tolist()) - {-1}), pieces[row_of_piece < 0]
+            row_of_piece = self._row_of_word[text.stream.words[pieces]]
+            rows, rowless = list(set(row_of_piece.tolist()) - {-1}), pieces[row_of_piece < 0]
             cost = int(text.use_counts[rows].sum()) + _USES_PER_ROW * len(rows)
-            if not len(unindexed) or unindexed.min() >= FIRST_RARE_CODE:
-                cost += bool(len(unindexed)) * len(text.rare_pieces) / _PLACES_PER_USE
-                if cost < scan_cost:
-                    return cls(text, pieces, rows, unindexed, cost)
+            if cost < scan_cost and not len(rowless):
+                return Route(rows, rowless, rowless, cost)
+            if cost < scan_cost and rowless.min() >= FIRST_RARE_CODE:
+                blocks = self._blocks_with(rowless)
+                return Route(rows, rowless, blocks, cost + (len(blocks) << BLOCK_BITS) / _PLACES_PER_USE)
         share_by_zipf = float((1 / pieces).sum() / np.log(text.piece_count))
-        return cls(text, pieces, [], pieces, scan_cost + text.length * share_by_zipf)
+        return Route([], pieces, None, scan_cost + text.length * share_by_zipf)
 
-    def batches(self) -> Iterator[Array]:
-        """Yield the places in the order of the text."""
-        for places in self._scanned() if self.unindexed is self.pieces else [self._looked_up()]:
-            for first in range(0, len(places), _ANCHORS_AT_ONCE):
-                if first:
-                    checkpoint()
-                yield places[first : first + _ANCHORS_AT_ONCE]
+    def along(self, route: Route) -> Iterator[Array]:
+        """Yield the places in batches, in the order of the text."""
+        if route.blocks is None:
+            yield from self._scan(route.sought, np.arange(len(self._text.rare_offsets)))
+            return
+        found = [self._text.uses(row).all() for row in route.rows]
+        found += self._scan(route.sought, route.blocks) if len(route.blocks) else []
+        if found:
+            yield found[0] if len(found) == 1 else np.sort(np.concatenate(found))
 
-    def _looked_up(self) -> Array:
-        found = [self.text.uses(row).all() for row in self.rows]
-        if len(self.unindexed):
-            checkpoint()
-            offsets, is_sought = self.text.rare_offsets, self._flags()
-            numbers = np.flatnonzero(is_sought.take(self.text.rare_pieces, mode="clip"))
-            blocks = np.unique(offsets.searchsorted(numbers, "right") - 1)
-            found += self._scan(is_sought, blocks)
-        return found[0] if len(found) == 1 else np.sort(np.concatenate([np.empty(0, np.int64), *found]))
+    def _blocks_with(self, rare_pieces: Array) -> Array:
+        pieces, blocks = self._rowless_uses
+        firsts = pieces.searchsorted(rare_pieces)
+        return np.unique(blocks[expand_spans(firsts, pieces.searchsorted(rare_pieces, "right") - firsts)])
 
-    def _scanned(self) -> Iterator[Array]:
-        return self._scan(self._flags(), np.arange(len(self.text.rare_offsets)))
+    @cached_property
+    def _rowless_uses(self) -> tuple[Array, Array]:
+        """Return the piece and the block of each use of a rare piece that the index lacks, ordered by piece."""
+        checkpoint()
+        text = self._text
+        is_rowless = self._row_of_word[text.stream.words] < 0
+        numbers = np.flatnonzero(is_rowless.take(text.rare_pieces, mode="clip"))
+        pieces, blocks = text.rare_pieces[numbers], text.rare_offsets.searchsorted(numbers, "right") - 1
+        order = pieces.argsort()
+        return pieces[order], blocks[order].astype(np.int32)
 
-    def _flags(self) -> Array:
-        is_sought = np.zeros(max(self.text.piece_count, FIRST_RARE_CODE), np.bool_)
-        is_sought[self.unindexed] = True
-        return is_sought
-
-    def _scan(self, is_sought: Array, blocks: Array) -> Iterator[Array]:
+    def _scan(self, pieces: Array, blocks: Array) -> Iterator[Array]:
+        is_sought = np.zeros(max(self._text.piece_count, FIRST_RARE_CODE), np.bool_)
+        is_sought[pieces] = True
         # Most places are passed over by their code alone, without finding out which rare piece they hold.
-        any_rare = is_sought[FIRST_RARE_CODE:].any()
+        any_rare = pieces.max() >= FIRST_RARE_CODE
         may_be_sought = np.append(is_sought[:FIRST_RARE_CODE], np.full(1 << BLOCK_BITS, any_rare))
-        places, step = np.empty(_PLACES_AT_ONCE, np.int64), _PLACES_AT_ONCE >> BLOCK_BITS
-        for first in range(0, len(blocks), step):
+        places = np.empty(min(len(blocks), _BLOCKS_AT_ONCE) << BLOCK_BITS, np.int64)
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             checkpoint()
-            found = _scan_blocks(self.text.stream, blocks[first : first + step], may_be_sought, is_sought, places)
-            yield places[:found].copy()
+            some = blocks[first : first + _BLOCKS_AT_ONCE].astype(np.int64)
+            yield places[: _scan_blocks(self._text.stream, some, may_be_sought, is_sought, places)].copy()
 
 
 @borrowing_kernel

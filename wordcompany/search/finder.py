@@ -13,7 +13,7 @@ from wordcompany.interruption import checkpoint
 from wordcompany.limits import MAX_HIT_TOKENS
 from wordcompany.numeric.instructions import lowest_bit, prefetch
 from wordcompany.numeric.kernel import Array, Integer, borrowing_kernel
-from wordcompany.search.anchors import Anchors
+from wordcompany.search.anchors import Anchors, Route
 from wordcompany.search.automaton import Automaton, Landmark, members
 from wordcompany.search.syntax import parse
 from wordcompany.search.tokens import TokenIndex
@@ -68,7 +68,7 @@ class _Progress(NamedTuple):
 
 class Finder:
     def __init__(self, text: StoredText, vocabulary: Vocabulary) -> None:
-        self.text, self.tokens = text, TokenIndex(text, vocabulary)
+        self.text, self.tokens, self._anchors = text, TokenIndex(text, vocabulary), Anchors(text)
 
     def find(self, pattern: str) -> Iterator[Found]:
         """Return the hits in batches, in the order of the text. A bad pattern raises its error at once."""
@@ -78,17 +78,17 @@ class Finder:
         for state, condition in enumerate(automaton.conditions):
             _set_bits(accepted[state], pieces[condition])
 
-        def anchors_at(landmark: Landmark) -> Anchors:
+        def route_to(landmark: Landmark) -> Route:
             conditions = {automaton.conditions[state] for state in members(landmark.states)}
-            return Anchors.of(self.text, np.concatenate([pieces[each] for each in conditions]))
+            return self._anchors.route_to(np.concatenate([pieces[each] for each in conditions]))
 
-        anchors, landmark = min(((anchors_at(each), each) for each in automaton.landmarks), key=lambda way: way[0].cost)
+        route, landmark = min(((route_to(each), each) for each in automaton.landmarks), key=lambda way: way[0].cost)
         machine = _Machine(accepted, np.array(automaton.followers, np.int64), *automaton.whole[:2])
-        return self._hits(machine, landmark, anchors)
+        return self._hits(machine, landmark, route)
 
-    def _hits(self, machine: _Machine, landmark: Landmark, anchors: Anchors) -> Iterator[Found]:
+    def _hits(self, machine: _Machine, landmark: Landmark, route: Route) -> Iterator[Found]:
         progress, room = _Progress(0, 0, 0), Found(np.empty(_HITS_AT_ONCE, np.int64), np.empty(_HITS_AT_ONCE, np.int32))
-        for places in anchors.batches():
+        for places in self._anchors.along(route):
             progress = progress._replace(anchor=0)
             while progress.anchor < len(places):
                 if progress.anchor:
@@ -143,5 +143,5 @@ def _match_around(
             if end > last_end:
                 room.starts[count], room.lengths[count], last_end = start, end - start, end
                 count += 1
-        number, untried = number + 1, max(untried, latest + 1)
+        number, steps, untried = number + 1, steps + 1, max(untried, latest + 1)
     return count, number, untried, last_end

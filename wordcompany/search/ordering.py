@@ -13,6 +13,7 @@ from wordcompany.search.finder import NOTHING_FOUND, Finder, Found
 from wordcompany.text.tokeniser import FIRST_TOKEN
 
 _SORTED_TOKENS = 10  # lines that agree for this long stay in the order of the text; a judgement, not tuned
+_FEW_HITS = 100_000  # fewer are sorted sooner than they are tallied; a judgement, not tuned
 
 
 def page_in_text_order(batches: Iterable[Found], page: slice) -> tuple[int, Found]:
@@ -83,8 +84,10 @@ def page_by_context(finder: Finder, hits: Found, side: str, page: slice) -> Foun
 
 def _alphabetical_ranks(finder: Finder, pieces: Array) -> Array:
     """Number pieces by their spellings, ignoring case, and with é next to e."""
-    distinct, numbers = np.unique(pieces, return_inverse=True)
+    distinct = np.flatnonzero(np.bincount(pieces)) if len(pieces) > _FEW_HITS else np.unique(pieces)
     spellings = [unicodedata.normalize("NFD", each) for each in finder.tokens.spellings.of(distinct)]
     checkpoint()
     rank_of = {spelling: rank for rank, spelling in enumerate(sorted(set(spellings)))}
-    return np.array([rank_of[each] for each in spellings])[numbers]
+    ranks = np.empty(finder.text.piece_count, np.int32)
+    ranks[distinct] = [rank_of[each] for each in spellings]
+    return ranks[pieces]
