@@ -108,8 +108,9 @@ type Topic = Literal[
     "words", "content", "vectors", "similarity", "hypernyms", "senses", "opposites", "usage", "comparison"
 ]
 Format = Literal["json", "csv", "turtle", "solr"]
-type Cost = Literal["lookup", "search", "bulk"]
-"""A lookup takes well under a millisecond unless it reaches a checkpoint. Bulk work may take seconds."""
+type Cost = Literal["lookup", "search", "pattern", "bulk"]
+"""A lookup takes well under a millisecond unless it reaches a checkpoint. Bulk work may take seconds, and so
+may a search of the text, depending on its pattern."""
 type Arguments = dict[str, Any]
 
 

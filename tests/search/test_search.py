@@ -204,7 +204,7 @@ def test_samples_and_selections(model):
         ('[word="a)|(b"]', "character 9, .* unopened group"),
         ('[tag="NN"]', "character 7, 'NN' matches no tag: choose from ADJ"),
         ("[]{3,2}", "character 3, the most times"),
-        ('[word="x{999}{999}"]', "limit"),
+        ('[word="(.?x{50}){50}"]', "limit of 2,000 parts"),
         ("[]{99999999999}", "limit of 60 tokens"),
         ("(" * 900 + "[]", "limit of 20"),
         (" ", "nothing to search for"),
@@ -233,9 +233,9 @@ def test_a_model_without_stored_lemmas_and_classes_takes_them_from_its_rows(mode
         assert every_line(older, q) == every_line(model, q) != []
 
 
-def test_the_whole_text_is_needed(demo):
+def test_the_whole_text_is_needed(build):
     with pytest.raises(InvalidQueryError, match="--examples all"):
-        demo.search("cat")
+        build("the cat sat", examples=1).search("cat")
 
 
 def test_the_command_saves_every_line(model, path, run):

@@ -57,7 +57,7 @@ class SearchLines(Result):
 
 
 class SearchQueries(ExampleQueries):
-    @query("GET", "/search", {"q": '[tag="ADJ"] [tag="NOUN"]'}, topic="usage", topn="k")
+    @query("GET", "/search", {"q": '[tag="ADJ"] [tag="NOUN"]'}, topic="usage", cost="pattern", topn="k")
     def search(
         self,
         q: Pattern,

@@ -1,6 +1,7 @@
 """Holds one string for each piece of the text, such as its spelling or its lemma, and finds the pieces by it."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from wordcompany.numeric.spans import expand_spans
 from wordcompany.search.regexes import Sieve
 from wordcompany.storage.vocabulary import fingerprint, fingerprints
 
-_STRINGS_AT_ONCE = 2_000  # the regular expression engine holds the GIL for a batch; a judgement, not tuned
+# The engine holds the GIL for a batch, whose work is its bytes times the expression's size. At worst this much takes
+# about ten milliseconds.
+_WORK_AT_ONCE = 200_000
 _NEWLINE = ord("\n")
 
 
@@ -37,10 +40,11 @@ class PieceStrings:
         """Return the pieces whose strings pass a sieve. Only those that hold `letters` are tried."""
         candidates = self._holding(letters.encode()) if letters else np.flatnonzero(~self.is_empty)
         passes = np.empty(len(candidates), np.bool_)
-        for first in range(0, len(candidates), _STRINGS_AT_ONCE):
+        work = (self._offsets[candidates + 1] - self._offsets[candidates]).cumsum() * sieve.size
+        firsts = np.flatnonzero(np.diff(work // _WORK_AT_ONCE, prepend=-1))
+        for first, last in pairwise([*firsts.tolist(), len(candidates)]):
             checkpoint()
-            batch = slice(first, first + _STRINGS_AT_ONCE)
-            passes[batch] = list(map(bool, sieve(self.of(candidates[batch]))))
+            passes[first:last] = list(map(bool, sieve.sift(self.of(candidates[first:last]))))
         return candidates[passes]
 
     def _holding(self, letters: bytes) -> Array:

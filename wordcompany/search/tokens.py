@@ -126,7 +126,7 @@ class TokenIndex:
         checkpoint()
         if not self._classes.any():
             raise bad_pattern(test.position, "this model has no word classes: build it from tagged text")
-        is_wanted = np.array(list(map(bool, compile_sieve(test.regex, test.position, ignore_case=True)(_TAGS))))
+        is_wanted = np.array(list(map(bool, compile_sieve(test.regex, test.position, ignore_case=True).sift(_TAGS))))
         pieces = FIRST_TOKEN + np.flatnonzero(is_wanted[self._classes[FIRST_TOKEN:]])
         if not is_wanted.any():
             choices = ", ".join(sorted(set(_TAGS) - {""}))

@@ -31,6 +31,7 @@ class Lanes:
 
     def __init__(self, places: int) -> None:
         self._searches = _Lane(16)  # searches that wait together share one scan
+        self._patterns = _Lane(8)  # enough that a quick pattern seldom waits behind costly ones
         self._bulk = _Lane(2)  # more would only take turns at the interpreter, and slow down the event loop
         self._large = _Lane(2)  # this bounds memory
         self._places, self._costly_places = places, max(places // 2, 1)
@@ -52,6 +53,8 @@ class Lanes:
     def _lane_for(self, call: Call) -> _Lane:
         if call.query.size(call.arguments) > _LARGE_RESULTS:
             return self._large
+        if call.query.cost == "pattern":
+            return self._patterns
         return self._bulk if call.query.batched or call.query.cost == "bulk" else self._searches
 
     @contextmanager
