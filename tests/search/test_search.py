@@ -20,11 +20,11 @@ class Token(NamedTuple):
     tag: str
 
 
-COMMON = [
-    Token(*each.split("/"))
-    for each in "the/the/DET The/the/DET war/war/NOUN wars/war/NOUN War/war/NOUN peace/peace/NOUN is/be/AUX was/be/AUX "
-    "good/good/ADJ goods/goods/NOUN better/good/ADJ of/of/ADP ,/,/PUNCT saw/see/VERB saw/saw/NOUN été/été/NOUN".split()
-]
+READINGS = """
+    the/the/DET The/the/DET war/war/NOUN wars/war/NOUN War/war/NOUN peace/peace/NOUN is/be/AUX was/be/AUX good/good/ADJ
+    goods/goods/NOUN better/good/ADJ of/of/ADP ,/,/PUNCT saw/see/VERB saw/saw/NOUN été/été/NOUN
+"""
+COMMON = [Token(*each.split("/")) for each in READINGS.split()]
 RARE = [Token("geese", "goose", "NOUN"), Token("goose", "goose", "NOUN"), Token("Ähre", "ähre", "NOUN")]
 VALUES = {
     "word": ["war", "War", "wars?", "the|of", "g.*", ".*s", "[A-Z].*", r"\w{3}", "(?i)the", "geese", ",", ".hre", "x"],
