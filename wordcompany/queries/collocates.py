@@ -52,7 +52,7 @@ class Collocates(Result):
 
 
 class CollocateQueries(SearchQueries):
-    @query("GET", "/collocates", {"q": "cat"}, topic="usage", topn="k")
+    @query("GET", "/collocates", {"q": "cat"}, topic="usage", cost="pattern", topn="k")
     def collocates(
         self,
         q: Pattern,

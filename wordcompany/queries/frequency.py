@@ -58,7 +58,7 @@ class Frequency(Result):
 
 
 class FrequencyQueries(SearchQueries):
-    @query("GET", "/frequency", {"q": "cat"}, topic="usage")
+    @query("GET", "/frequency", {"q": "cat"}, topic="usage", cost="pattern")
     def frequency(self, q: Pattern, where: Where = (), by: By | None = None) -> Frequency:
         """How often a word or pattern occurs in each group of documents, with intervals that allow for bursts."""
         documents = self._documents()
