@@ -24,6 +24,10 @@ ModelName = Annotated[Word | None, Field(description="A name from /models. By de
 _FLOOR = 100
 _LEAST_COMPARED = 0.1  # in small corpora the floor drops, so as to keep this share of the words
 _NO_DIFFERENCE = "No word has a difference above 0."
+_NO_TEST = (
+    "These are sizes, not tests: two halves of one corpus differ too. For a test, build one model of both corpora "
+    "with --examples all, and ask for its keywords or shifts."
+)
 _NONE_COMPARED = "No word can be compared at a frequency of {} or more in both corpora."
 
 
@@ -81,7 +85,10 @@ class ModelSet:
     def compare(
         self, word: Word, model1: ModelName = None, model2: ModelName = None, topn: ResultCount = 10
     ) -> Comparison:
-        """How a word's frequency, neighbours, contexts and content differ between two corpora. One may lack it."""
+        """How a word's frequency, neighbours, contexts and content differ between two corpora. One may lack it.
+
+        This is no test. For one, build one model of both corpora with --examples all, and ask /keywords.
+        """
         names = self._two(model1, model2)
         models = self[names[0]], self[names[1]]
         return compare_word(word, names, models, self._matcher(*models), lambda: self._alignment(*models), topn)
@@ -90,7 +97,10 @@ class ModelSet:
     def differences(
         self, model1: ModelName = None, model2: ModelName = None, topn: ResultCount = 50, min_frequency: Floor = None
     ) -> Differences:
-        """The words whose usage differs most between two corpora, allowing for frequency and corpus size."""
+        """The words whose usage differs most between two corpora, allowing for frequency and corpus size.
+
+        This is no test. For one, build one model of both corpora with --examples all, and ask /shifts.
+        """
         names = self._two(model1, model2)
         first, second = self[names[0]], self[names[1]]
         alignment = self._alignment(first, second)
@@ -102,7 +112,7 @@ class ModelSet:
         kept = list(compress(kept, ~np.isnan(alignment.differences(kept))))
         differences = alignment.differences(kept)
         ranked = best(differences, topn)
-        finding = ""
+        finding = _NO_TEST
         if not differences.any():
             finding = _NO_DIFFERENCE if len(kept) else _NONE_COMPARED.format(floor)
         return Differences(
@@ -122,7 +132,7 @@ class ModelSet:
                 for place in ranked.tolist()
             ],
             differing_settings=differing,
-            note=f"{finding} {settings_note(differing)}".strip() or None,
+            note=f"{finding} {settings_note(differing)}".strip(),
         )
 
     def _two(self, first: str | None, second: str | None) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from wordcompany.model import Model
 from wordcompany.numeric.kernel import Array, kernel
 
 FEWEST_USES = 20  # with fewer, many words show no difference even between an encyclopedia and political speeches
-_STANDARD_ERRORS = 2  # the conventional margin for chance, not tuned
+_STANDARD_ERRORS = 2  # a conventional margin, not tuned
 _MOST_ROWS = 3  # a word's uses lie in so few rows that a far rarer row need not be matched; a judgement
 
 
@@ -119,8 +119,8 @@ def _difference(
 ) -> float:  # fmt: skip
     """(X2 - df - 2 sqrt(2 df)) / (n - df), for the table of corpus by context.
 
-    X2 / n is how well a context tells which corpus it came from. Chance alone gives X2 a mean of df at any
-    size, so that is taken off, with two standard errors.
+    X2 / n is how well a context tells which corpus it came from. Even independent tokens give X2 a mean of df at
+    any size, so that is taken off, with two standard errors. Real tokens come in bursts, so this is no test.
     """
     first_counts = np.zeros(width, np.float64)
     first_total = second_total = overlap = 0.0

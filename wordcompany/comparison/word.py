@@ -52,7 +52,7 @@ class Comparison(Result):
     difference: float | None
     """From 0 (used alike) to 1 (no context in common); null if it cannot be told, and then `note` says why."""
     keyness: float | None
-    """The log-likelihood ratio G2 of the two frequencies: positive if the word is more typical of the first corpus."""
+    """G2 of the two frequencies, positive if the first corpus has the higher rate. It ranks words, and is no test."""
     log_ratio: float | None
     """log2 of its rate in the first corpus over its rate in the second."""
     is_bound: bool

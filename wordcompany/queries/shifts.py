@@ -16,7 +16,7 @@ from wordcompany.queries.keywords import Findings, HighestQ, KeywordQueries, Sid
 
 # These are judgements, not tuned.
 _FEWEST_USES = 20  # on each side
-_MOST_WORDS = 10_000
+_MOST_WORDS = 5_000
 _MOST_USES = 1_000  # of a word on each side; of more, an even sample is read
 _MOST_CONTEXTS = 50_000
 _WORDS_FOR_DRIFT = 300

@@ -87,7 +87,7 @@ function howOften(answer, view) {
   return [
     figure(headline(answer, view), usages.map(frequencyIn).join(" ")),
     forms.length > 0 && hint(`Counted in both corpora: ${forms.join(", ")}.`),
-    keyness !== null && formula(`Its keyness, the log-likelihood ratio G² of its two frequencies, is ${isBound ? "at least " : ""}${atLeast(Math.abs(keyness), isBound)}.`),
+    keyness !== null && formula(`Its keyness, the log-likelihood ratio G² of its two frequencies, is ${isBound ? "at least " : ""}${atLeast(Math.abs(keyness), isBound)}. That is a size, not a test. For a test, build one model of both corpora, and ask for its keywords.`),
   ];
 }
 
