@@ -107,6 +107,12 @@ def test_intervals_cover_the_rate_of_a_bursty_word(groups, documents):
     assert 0.92 < np.mean(covered) < 0.995
 
 
+def test_a_group_that_lacks_a_bursty_word_is_told_from_one_that_has_it():
+    counts = np.array([0] * 20 + [1, 30, 0, 2, 14, 0, 9, 3, 0, 21] * 2)
+    low, high = rate_intervals(counts, np.full(40, 10_000), np.arange(40) // 20)
+    assert low[0] == 0 < high[0] < low[1]
+
+
 @pytest.mark.parametrize("where", SELECTIONS)
 @pytest.mark.parametrize(("phrase", "left", "right"), [("war", 5, 5), ("land", 1, 0), ("civil war", 0, 3)])
 def test_collocates_have_the_counts_of_the_raw_text_and_open_as_lines(model, records, phrase, left, right, where):
