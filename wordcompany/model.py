@@ -74,6 +74,8 @@ class Model(
             lambda: self.words(first),
             lambda: self.senses(first),
             lambda: self.sketch(first),
+            lambda: self.frequency(first),
+            lambda: self.collocates(first, min_count=1),
             lambda: self.antonyms(first),
             lambda: self.examples(first, context=self.contexts[0]),
             lambda: self.examples(first, relation="and/or"),

@@ -42,6 +42,7 @@ class DocExamples:
         analogous = self._opposites if len(self._opposites) > 1 else self._similar_pairs
         return {
             "word": second if query.name == "hyponyms" else first,
+            "q": query.example.get("q") if query.name == "search" else first,
             "words": [first, second],
             "word1": first,
             "word2": second,
