@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 from collections import namedtuple
 
@@ -43,6 +44,15 @@ def from_memory(records, folder, **options):
 )
 def test_all_keeps_the_fields_of_each_format(build, name, text, expected):
     assert fields(build(text, name=name, examples="all", keep_fields="all")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "date"),
+    [("<bibl><date>May to June 1879</date></bibl>", "1879"), ("<bibl>A book</bibl>", None), ("<p>None</p>", "2021")],
+)
+def test_a_tei_date_is_that_of_the_work(build, source, date):
+    text = re.sub("<bibl>.*</bibl>", source, TEI)
+    assert fields(build(text, name="a.xml", examples="all", keep_fields="date"))[0].get("date") == date
 
 
 def test_nothing_is_kept_unless_it_is_asked_for(build, write):

@@ -1,11 +1,13 @@
 """TEI, by lxml: the reading text, without the header and the editor's apparatus."""
 
 import re
+from collections.abc import Sequence
 from html.entities import html5
 from typing import Any
 
 from wordcompany.builder.read.documents import markup
 from wordcompany.builder.read.documents.document import Document
+from wordcompany.documents.dates import read_date
 
 
 def _any_of(names: str) -> str:
@@ -22,7 +24,7 @@ _NOT_PROSE = (
     "binaryObject desc index div[@type='titlepage'] div[@type='contents']"
 )
 _SUPERSEDED = "tei:choice/tei:sic|tei:choice/tei:abbr|tei:choice/tei:orig|choice/sic|choice/abbr|choice/orig"
-# Where the header has each field, best first. The date of publicationStmt is the file's own, so it comes last.
+# Where the header has each field, best first.
 _FIELDS = {
     "title": ("titleStmt/title[@type='main']", "titleStmt/title", "sourceDesc//title"),
     "author": ("fileDesc/titleStmt/author", "sourceDesc//author", "correspAction[@type='sent']/persName"),
@@ -33,9 +35,10 @@ _FIELDS = {
         "sourceDesc//origDate",
         "sourceDesc//bibl[@type='printSource']//date",
         "sourceDesc//date",
-        "publicationStmt/date",
     ),
 }
+_CITED_SOURCES = [f"sourceDesc//{name}" for name in ("bibl", "biblStruct", "biblFull", "msDesc")]
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _ENTITY = re.compile(rb"&(\w+);")
 _DECLARED = re.compile(rb"<!ENTITY\s+(\w+)")
 _RULES = markup.Rules(
@@ -56,17 +59,24 @@ _RULES = markup.Rules(
 def read_prose(document: Document) -> str:
     root = markup.parse_xml(_with_numbered_entities(document.data))
     if document.kept and (header := root.find("{*}teiHeader")) is not None:
-        document.keep({name: _first_filled(header, name) for name in _FIELDS})
+        document.keep(_header_fields(header))
     return _RULES.prose(root)
 
 
-def _first_filled(header: Any, field: str) -> list[str]:
-    """Return a field's values from the first of its places that has any. Only authors may be several."""
-    for path in _FIELDS[field]:
-        elements = header.iterfind(re.sub(r"(?<=/)(?=\w)", "{*}", f".//{path}"))
-        if values := list(filter(None, map(_value, elements))):
-            return values if field == "author" else values[:1]
-    return []
+def _header_fields(header: Any) -> dict[str, str]:
+    titles, authors, dates = (_first_filled(header, _FIELDS[name]) for name in ("title", "author", "date"))
+    if not dates and not _first_filled(header, _CITED_SOURCES):  # then the file is the work, and not a later copy
+        dates = _first_filled(header, ["publicationStmt/date"])
+    date = "".join(dates[:1])
+    if read_date(date, "day first") is None and (year := _YEAR.search(date)):
+        date = year[0]  # one "July to August 1879" would make all the dates text, which has no order
+    return {"title": "".join(titles[:1]), "author": ", ".join(authors), "date": date}
+
+
+def _first_filled(header: Any, paths: Sequence[str]) -> list[str]:
+    """Return the values at the first of some paths that has any. The elements may have any namespace, or none."""
+    found = (header.iterfind(re.sub(r"(?<=/)(?=\w)", "{*}", f".//{path}")) for path in paths)
+    return next(filter(None, (list(filter(None, map(_value, elements))) for elements in found)), [])
 
 
 def _value(element: Any) -> str:

@@ -27,7 +27,7 @@ def locations_or_records(inputs: Any) -> list[str] | Source:
         raise InputError("there is nothing to read: the inputs are empty")
     if not isinstance(first[0], str | os.PathLike):
         return Source(IN_MEMORY, IN_MEMORY, format=IN_MEMORY, records=_records(chain(first, items)))
-    paths = [*first, *items]
+    paths: list[Any] = [*first, *items]
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError("the inputs mix paths with other things: give only paths, or only records")
     return list(map(os.fspath, paths))
