@@ -154,3 +154,18 @@ def test_conditions_repeat_over_http_and_in_the_shell(model, serve, run):
         assert client.fields() == model.fields()
     printed = run("examples", path, "cat", "--where", where[0], "--where", where[1], "--json").stdout
     assert type(expected).model_validate_json(printed) == expected
+
+
+def test_dependency_contexts_have_lines_in_a_selection_but_no_counts(build, write):
+    sentence = "1\tcats\tcat\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{0}\t{0}\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    files = (
+        write("a.conllu", sentence.format("sleep") * 2),
+        write("b.conllu", sentence.format("eat") + sentence.format("sleep")),
+    )
+    parsed = build(*files, context_type="dependency", examples="all")
+    context = parsed.get_vector("cats").contexts
+    commonest = max(context, key=lambda each: each.count).context
+    assert parsed.examples("cats", context=commonest, where="file=a.conllu").total == 2
+    assert {each.kl_divergence for each in parsed.terms(where="file=a.conllu").results} == {None}
+    with pytest.raises(InvalidQueryError, match="dependency contexts cannot be counted again"):
+        parsed.content("cats", where="file=a.conllu")

@@ -19,7 +19,7 @@ from wordcompany.numeric.kernel import Array
 from wordcompany.queries.base import ModelBase, model_part
 from wordcompany.storage.members.text import CODES, DOCUMENT_ENDS
 
-_REMEMBERED_SELECTIONS = 4  # a judgement, not tuned
+_REMEMBERED_SELECTIONS = 2  # each may hold as many pairs as MAX_RECOUNTED_PAIRS; a judgement, not tuned
 _Conditions = Annotated[
     Sequence[Annotated[str, Field(max_length=limits.MAX_CONDITION_LENGTH)]],
     Field(max_length=limits.MAX_CONDITIONS),
@@ -29,7 +29,6 @@ Where = Annotated[
     _Conditions,
     Field(description="Only documents that meet every condition: party=Whig|Federalist, year>=1945, file!=a.txt."),
 ]
-"""Its default is `()`."""
 Against = Annotated[
     _Conditions, Field(description="Conditions for the documents to compare with. By default, all the others.")
 ]
