@@ -1,8 +1,8 @@
 // The public API. A failure becomes an Error that carries the problem document; with no answer, its status is 0.
 
-import { modelInUrl } from "./location.js";
+import { modelInUrl, queryString } from "./location.js";
 
-const PATIENCE_SECONDS = { models: 8, taxonomy: 120, other: 30 };
+const PATIENCE_SECONDS = { models: 8, taxonomy: 120, shifts: 120, other: 30 };
 
 // A header holds bytes, and the service compares them as UTF-8.
 const asBytes = (text) => String.fromCharCode(...new TextEncoder().encode(text));
@@ -19,7 +19,7 @@ async function request(path, parameters, options = {}) {
   const signal = AbortSignal.timeout(1000 * (PATIENCE_SECONDS[path] ?? PATIENCE_SECONDS.other));
   let response;
   try {
-    response = await fetch(`${path}?${new URLSearchParams(given)}`, { ...options, headers, signal });
+    response = await fetch(`${path}?${queryString(given)}`, { ...options, headers, signal });
     if (response.ok) return await (parameters.format ? response.blob() : response.json());
   } catch {
     throw Object.assign(new Error(), { status: 0, timedOut: signal.aborted });

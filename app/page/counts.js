@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { href } from "./location.js";
+import { current, href } from "./location.js";
 import { chosenModel, modelNamed } from "./served.js";
 
 const AT_ONCE = 6; // requests, as many as a browser sends to one host
@@ -17,7 +17,8 @@ async function linkCount(count) {
   const query = JSON.parse(count.dataset.lines);
   if (!count.isConnected || !(await hasLines(query))) return;
   const { model: corpus, ...asked } = query; // the reader's choice of model outlasts a look at another's sentences
-  count.replaceWith(h("a.count", { href: href({ view: "lines", corpus, ...asked }), title: "Show the sentences" }, count.textContent));
+  const everywhere = current().where.length > 0 && count.closest(".whole") !== null; // so does the selection
+  count.replaceWith(h("a.count", { href: href({ view: "lines", corpus, ...asked, everywhere }), title: "Show the sentences" }, count.textContent));
 }
 
 export async function linkCounts(parent) {

@@ -8,9 +8,9 @@ import { chosenModel, modelsChanged } from "./served.js";
 const LONGEST_PART = 40;
 
 function fileName(name, extension) {
-  const { view, model1, model2, word, word1, word2, relation, context, hypernym } = current();
+  const { view, model1, model2, word, word1, word2, relation, context, hypernym, q, where, against } = current();
   const corpora = view === "compare" ? [model1, model2] : [chosenModel().name];
-  const parts = [...corpora, word, word1, word2, relation, context, hypernym, ...name].filter(Boolean);
+  const parts = [...corpora, word, word1, word2, relation, context, hypernym, q, ...where, ...against, ...name].filter(Boolean);
   return `${parts.map((part) => part.slice(0, LONGEST_PART).replace(/[^\p{L}\p{M}\p{N}_.+#]+/gu, "-")).join("-")}.${extension}`;
 }
 

@@ -1,8 +1,8 @@
-// What was typed but not yet sent, by place and field. It outlasts a change of model, a visit elsewhere, and a reload.
+// What was typed but not yet sent, by place and field. It outlasts a change of model or of documents, a visit elsewhere, and a reload.
 
 function key(name, url) {
   const { searchParams, hash } = new URL(url, location);
-  searchParams.delete("model");
+  for (const choice of ["model", "where"]) searchParams.delete(choice);
   searchParams.sort();
   return `draft ${name} ${searchParams}${hash}`;
 }

@@ -1,7 +1,7 @@
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { dropDraft, keepDraft } from "./drafts.js";
-import { go, href } from "./location.js";
+import { go, href, varied } from "./location.js";
 
 export function form(action, fields, send) {
   const input = ({ target }) => target.type !== "password" && keepDraft(target.name, target.value);
@@ -14,6 +14,14 @@ export function form(action, fields, send) {
 }
 
 export const viewForm = (view, action, ...fields) => form(action, fields, (values) => go(href({ view, ...values })));
+
+// A form that changes how this view shows its answer, and leaves the reader where they are.
+export function changeForm(action, ...fields) {
+  const made = form(action, fields, (values) => go(varied({ ...values, offset: null }), { stay: true }));
+  made.classList.add("compact");
+  made.lastChild.name = action; // so that it gets the focus back
+  return made;
+}
 
 export function wordField(label, name, value = "", { required = true, model } = {}) {
   const options = h("datalist", { id: `${name}-options` });

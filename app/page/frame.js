@@ -5,17 +5,18 @@ import { options } from "./forms.js";
 import { current, fragment, go, href, varied } from "./location.js";
 import { chosenModel, models } from "./served.js";
 
-const TABS = { word: "Word", pair: "Pair", terms: "Terms", corpus: "Corpus", compare: "Compare" };
+const TABS = { word: "Word", pair: "Pair", terms: "Terms", search: "Search", keywords: "Keywords", corpus: "Corpus", compare: "Compare" };
 const lastVisits = new Map();
 const picker = document.querySelector("#model");
-picker.addEventListener("change", () => go(varied({ model: picker.value }), { stay: true }));
+picker.addEventListener("change", () => go(varied({ model: picker.value, where: [], against: [], by: null, sort: null }), { stay: true }));
 
 // Another tab opens as it was left. The open one goes back to its start.
 function tab(name, open) {
-  const { model, model1, model2 } = current();
+  const { model, model1, model2, where } = current();
   const start = [{ view: name !== "word" && name, ...(name === "compare" && { model1, model2 }) }];
   const [parameters, text] = (name !== open && lastVisits.get(name)) || start;
-  return h("a", { href: href({ ...parameters, model }, text), "aria-current": name === open && "page" }, TABS[name]);
+  const ofFields = parameters.model !== model && { against: [], by: null, sort: null };
+  return h("a", { href: href({ ...parameters, ...ofFields, model, where }, text), "aria-current": name === open && "page" }, TABS[name]);
 }
 
 export function showFrame(open) {

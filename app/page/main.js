@@ -1,4 +1,5 @@
 // Shows the view that the URL names. A view has a `search` form, which needs no service, and its `content`.
+// If it can be held to some of the documents, it has their `selectors`.
 
 import { linkCounts } from "./counts.js";
 import { h, notice } from "./dom.js";
@@ -6,15 +7,18 @@ import { restoreDrafts } from "./drafts.js";
 import { showFrame } from "./frame.js";
 import { current, go, rememberScroll, varied } from "./location.js";
 import { problem } from "./problems.js";
+import { ignoredSelection } from "./selection.js";
 import { chosenModel, loadModels, modelNamed, models, modelsChanged } from "./served.js";
 import * as compare from "./views/compare.js";
 import * as corpus from "./views/corpus.js";
+import * as keywords from "./views/keywords.js";
 import * as lines from "./views/lines.js";
 import * as pair from "./views/pair.js";
+import * as search from "./views/search.js";
 import * as terms from "./views/terms.js";
 import * as word from "./views/word.js";
 
-const VIEWS = { word, pair, terms, corpus, compare, lines };
+const VIEWS = { word, pair, terms, search, keywords, corpus, compare, lines };
 const WATCH_SECONDS = 5;
 const main = document.querySelector("main");
 let visits = 0;
@@ -41,7 +45,7 @@ async function show({ scroll, moveFocus, news } = {}) {
   const name = viewName();
   const view = VIEWS[name];
   const notices = [news && notice(news)];
-  let content;
+  let content, selectors;
   main.setAttribute("aria-busy", "true");
   main.classList.add("stale");
   try {
@@ -49,6 +53,7 @@ async function show({ scroll, moveFocus, news } = {}) {
     if (visit !== visits) return;
     notices.push(dropGoneModels());
     showFrame(name);
+    selectors = await view.selectors?.(current());
     content = await view.content(current(), chosenModel());
   } catch (error) {
     content = problem(error, { linkTo: view.corrected && ((word) => view.corrected(word, error)) });
@@ -56,7 +61,7 @@ async function show({ scroll, moveFocus, news } = {}) {
   if (visit !== visits) return;
   const focused = main.contains(document.activeElement) && document.activeElement.name;
   showFrame(name);
-  main.replaceChildren(h("div", {}, h("div", { role: "status" }, notices), view.search?.(current()), content));
+  main.replaceChildren(h(selectors ? "div" : "div.whole", {}, h("div", { role: "status" }, notices), selectors || ignoredSelection(), view.search?.(current()), content));
   restoreDrafts(main);
   main.classList.remove("stale");
   document.title = [main.querySelector("h1")?.textContent, "wordcompany"].filter(Boolean).join(" · ");

@@ -2,7 +2,7 @@
 
 import { code, h, hint, link } from "./dom.js";
 import { form } from "./forms.js";
-import { refresh } from "./location.js";
+import { refresh, varied } from "./location.js";
 import { chosenModel } from "./served.js";
 import { listed, sentence, whole } from "./wording.js";
 
@@ -50,6 +50,9 @@ function cause({ status, timedOut, detail, message }) {
 
 export function problem(error, { linkTo = link, retry = refresh } = {}) {
   const alert = (...content) => h("div.notice", { role: "alert" }, content);
+  if (error.reason && error.detail.endsWith("in the selected documents")) {
+    return alert(`${error.detail}. `, h("a", { href: varied({ where: [] }) }, "Look in all the documents"));
+  }
   if (error.reason) {
     const { why, remedy } = whyMissing(error.reason);
     return alert(h("p", {}, `“${error.word}” ${why}.`, didYouMean(error, linkTo)), h("p", {}, remedy));

@@ -10,6 +10,7 @@ export const keyTerm = (view) =>
   text("Term", "term", (term, { word, aliases }) => [link(word, view, term), alsoCalled(aliases)]);
 export const context = (view) => text("Context", "context", (value) => contextLink(value, view));
 export const score = (title, key, digits = 2) => ({ title, key, show: (value) => decimal(value, digits), kind: ".number.bar" });
+export const number = (title, key, show = whole) => ({ title, key, show, kind: ".number" });
 export const chance = (calibrated) => (calibrated ? { ...score("Chance", "score"), show: percent } : score("Score", "score"));
 export const basis = () => text("Basis", "basis", (value) => h("span.hint", {}, value));
 
@@ -31,9 +32,10 @@ export function table(name, rows, columns, footing) {
   };
   const head = h("tr", {}, columns.map(({ title, kind }) => h(kind ? "th.number" : "th", { scope: "col" }, title)));
   const body = rows.map((row) => h("tr", {}, columns.map((column) => cell(row, column))));
+  const saved = columns.filter(({ key }) => key); // a column with no key only draws what the others say
   return [
     h("div.scroll", {}, h("table", {}, h("thead", {}, head), h("tbody", {}, body))),
     footing,
-    csvDownload([name].flat(), [columns.map(({ title }) => title), ...rows.map((row) => columns.map(({ key }) => row[key]))]),
+    csvDownload([name].flat(), [saved.map(({ title }) => title), ...rows.map((row) => saved.map(({ key }) => row[key]))]),
   ];
 }

@@ -6,7 +6,7 @@ import { choice, viewForm, wordField } from "../forms.js";
 import { current, varied } from "../location.js";
 import { whyMissing } from "../problems.js";
 import { models } from "../served.js";
-import { context, keyTerm, score, together, word as wordColumn } from "../tables.js";
+import { context, keyTerm, number, score, together, word as wordColumn } from "../tables.js";
 import { ABOUT_G2, counted, decimal, whole } from "../wording.js";
 
 const LISTED = 20;
@@ -36,7 +36,7 @@ export function content({ word }) {
 }
 
 // These counts are of forms, which may lie in several rows, so no one list of sentences stands behind them.
-const uses = (title, key) => ({ title, key, kind: ".number", show: whole });
+const uses = number;
 
 async function allWords(view) {
   const { model1, model2 } = view;

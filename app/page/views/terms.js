@@ -2,7 +2,7 @@
 // length limit at the server.
 
 import { get, post } from "../api.js";
-import { card, cards } from "../cards.js";
+import { card, cards, ofWholeCorpus } from "../cards.js";
 import { extent } from "../cut_lists.js";
 import { folded, formula, h, hint, note, notice } from "../dom.js";
 import { download, serviceDownload } from "../downloads.js";
@@ -11,6 +11,7 @@ import { choice, form } from "../forms.js";
 import { hierarchy } from "../hierarchy.js";
 import { current, fragment, go, href, varied } from "../location.js";
 import { didYouMean, whyMissing } from "../problems.js";
+import { selector } from "../selection.js";
 import { keyTerm, score, seen, table } from "../tables.js";
 import { readTerms, writeTerms } from "../term_list.js";
 import { counted } from "../wording.js";
@@ -23,6 +24,8 @@ const USUAL_SIZE = "100";
 const THRESHOLDS = ["0.9", "0.7", "0.5", "0.3", "0.1"];
 
 const thresholdOf = ({ threshold }) => (threshold > 0 && threshold <= 1 ? Number(threshold) : undefined);
+
+export const selectors = () => selector();
 
 export function search(parameters) {
   const threshold = thresholdOf(parameters)?.toString();
@@ -44,7 +47,7 @@ export async function content(parameters, model) {
   const k = Number(SIZES.includes(parameters.k) ? parameters.k : USUAL_SIZE);
   return [
     model.name === "demo" && h("p", {}, "The demo’s text has no one subject, so it does better with a list: try ", listLink("some animals and drinks", FOR_DEMO), "."),
-    await cards(hierarchyCard({ k, threshold }, [], ".half"), keyTermsCard(k)),
+    await cards(hierarchyCard({ k, threshold }, [], ".half"), keyTermsCard(k, parameters.where)),
   ];
 }
 
@@ -65,11 +68,11 @@ function otherReading(given) {
   return hint(`This line was read as ${counted(cut.length, "term")}. `, listLink("Read it as one", uncut), ".");
 }
 
-function keyTermsCard(k) {
+function keyTermsCard(k, where) {
   return card("Key terms", "The words and terms that most belong to this corpus. The nearer to 1, the surer.", async () => {
-    const answer = await get("terms", { k });
+    const answer = await get("terms", { k, where });
     const name = ["key-terms", `${k}`];
-    const written = (label, extension, format) => serviceDownload(label, name, extension, () => get("terms", { k, format }));
+    const written = (label, extension, format) => serviceDownload(label, name, extension, () => get("terms", { k, where, format }));
     const longer = SIZES.find((size) => size > k);
     const rest = k < answer.total && hint(extent(k, answer.total), " ", longer && h("a", { href: varied({ k: longer }) }, "Show more"));
     return [
@@ -83,7 +86,7 @@ function keyTermsCard(k) {
 }
 
 function hierarchyCard(asked, given, size) {
-  return card("Hierarchy", "Each term stands under its likeliest broader term, with what that link rests on.", async () => {
+  return ofWholeCorpus(card("Hierarchy", "Each term stands under its likeliest broader term, with what that link rests on.", async () => {
     if (asked.terms?.length === 0) return leftOut([], given);
     const taxonomy = await post("taxonomy", asked);
     const name = ["taxonomy", given[0] ?? "key", counted(given.length || asked.k, "term"), asked.threshold?.toString()];
@@ -97,7 +100,7 @@ function hierarchyCard(asked, given, size) {
       written("SKOS", "ttl", "turtle"),
       download("JSON", name, "json", () => JSON.stringify(taxonomy, null, 2)),
     ];
-  }, size);
+  }, size));
 }
 
 // The tree stays as it is only with its own terms, which are not all the key terms, and its own threshold.

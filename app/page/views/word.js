@@ -1,9 +1,11 @@
 import { declined, get } from "../api.js";
-import { card, cards } from "../cards.js";
+import { card, cards, ofWholeCorpus } from "../cards.js";
 import { wordMap } from "../charts.js";
 import { MOST_RESULTS, cutTable, foldedTable } from "../cut_lists.js";
 import { THIN, chips, contextLink, figure, formula, gauge, h, hint, linesLink, link, note, notice, sideBySide, titled } from "../dom.js";
 import { viewForm, wordField } from "../forms.js";
+import { current } from "../location.js";
+import { selector } from "../selection.js";
 import { basis, chance, context, matchCount, matches, score, seen, together, word as wordColumn } from "../tables.js";
 import { counted, decimal, graded, listed, percent, scoreName, whole } from "../wording.js";
 
@@ -13,11 +15,15 @@ const COMMON = 60e-6; // of the words of the text
 const PRUNED = "(rarer contexts, pruned)";
 const SPECIFICITY = [[0.9, "Very specific"], [0.65, "Specific"], [0.4, "Middling"], [0.15, "General"], [0, "Very general"]];
 
+// The selection, for the queries that take one.
+const within = (parameters) => ({ ...parameters, where: current().where });
+
+export const selectors = () => selector();
 export const search = ({ word }) => viewForm(undefined, "Look up", wordField("Word", "word", word));
 
-export async function content({ word: typed }, model) {
+export async function content({ word: typed, where }, model) {
   if (!typed?.trim()) return welcome(model);
-  const answer = await get("content", { word: typed, top: 7 });
+  const answer = await get("content", { word: typed, top: 7, where });
   const { word, frequency, composed_of: parts } = answer;
   const title = h("h1", { dir: "auto" }, word);
   if (parts) {
@@ -27,25 +33,25 @@ export async function content({ word: typed }, model) {
       await cards(
         neighboursCard(typed),
         contentCard(answer),
-        card("Broader", "What it is a kind of.", () => relatives(typed, { Broader: "hypernyms" }).catch(unknownHead)),
+        ofWholeCorpus(card("Broader", "What it is a kind of.", () => relatives(typed, { Broader: "hypernyms" }).catch(unknownHead))),
       ),
     ];
   }
   return [
     title,
     reading(typed.trim(), answer),
-    hint("Seen ", linesLink(counted(frequency, "time"), { word }), ` in ${whole(model.corpus.tokens)} words.`, model.settings.examples !== 0 && " An underlined count opens to its sentences."),
+    hint("Seen ", linesLink(counted(frequency, "time"), { word }), where.length ? " in the selected documents." : ` in ${whole(model.corpus.tokens)} words.`, model.settings.examples !== 0 && " An underlined count opens to its sentences."),
     mergedForms(answer),
     frequency < THIN && notice("Thin evidence: this word is rare here, so read its scores with care."),
     await cards(
       neighboursCard(word),
-      card("Map", "The neighbours, placed so that similar words lie close together.", async () => wordMap((await get("map", { word, k: 24 })).points), ".wide"),
+      ofWholeCorpus(card("Map", "The neighbours, placed so that similar words lie close together.", async () => wordMap((await get("map", { word, k: 24 })).points), ".wide")),
       card("Top contexts", "The company it keeps. The stronger, the more that word is drawn to this one.", () => topContexts(answer, model)),
       contentCard(answer),
-      card("Opposites", "Words that may mean the reverse, the likeliest first.", () => opposites(word)),
-      card("Broader and narrower", "What it is a kind of, and what kinds of it there are.", () => relatives(word, { Broader: "hypernyms", Narrower: "hyponyms" }), ".half"),
-      card("Senses", "The different ways in which it seems to be used, each named after the words that it then resembles.", () => senses(word), ".half"),
-      card("Sketch", "Its typical partners, by their place in the sentence. The higher the score, the more typical.", () => sketch(word, model.settings), ".full"),
+      ofWholeCorpus(card("Opposites", "Words that may mean the reverse, the likeliest first.", () => opposites(word))),
+      ofWholeCorpus(card("Broader and narrower", "What it is a kind of, and what kinds of it there are.", () => relatives(word, { Broader: "hypernyms", Narrower: "hyponyms" }), ".half")),
+      ofWholeCorpus(card("Senses", "The different ways in which it seems to be used, each named after the words that it then resembles.", () => senses(word), ".half")),
+      ofWholeCorpus(card("Sketch", "Its typical partners, by their place in the sentence. The higher the score, the more typical.", () => sketch(word, model.settings), ".full")),
     ),
   ];
 }
@@ -61,7 +67,7 @@ async function welcome(model) {
 
 // A corpus with a subject starts from its key terms, and any other from common words with much content.
 async function starters({ corpus }) {
-  const keyTerms = await get("terms", { k: 100 });
+  const keyTerms = await get("terms", within({ k: 100 }));
   const common = { sort: "kl_excess", min_frequency: Math.ceil(corpus.tokens * COMMON), limit: 100 };
   const entries = keyTerms.ranked_by === "form" ? (await get("words", common)).words : keyTerms.results;
   const isPlain = (text) => /^[^\p{Lu}\d]{4,}$/u.test(text); // not a name, a number or a unit
@@ -81,7 +87,7 @@ function mergedForms({ word, forms }) {
 
 const neighboursCard = (word) =>
   card("Neighbours", "Words used in much the same way. A likeness of 0 is unrelated, and 1 is identical use.", async () => {
-    const load = async (k) => (await get("similar", { word, k })).neighbours;
+    const load = async (k) => (await get("similar", within({ word, k }))).neighbours;
     return [
       cutTable("neighbours", { rows: await load(14), load }, [wordColumn(), score("Likeness", "score"), seen()]),
       formula("Likeness is the cosine of the two words’ vectors, which are made from the counts of their contexts."),
@@ -89,7 +95,7 @@ const neighboursCard = (word) =>
   });
 
 async function topContexts({ word, frequency }, { settings }) {
-  const ask = (top) => get("vector", { word, top, min_count: frequency < THIN ? 1 : 3 });
+  const ask = (top) => get("vector", within({ word, top, min_count: frequency < THIN ? 1 : 3 }));
   const { contexts, total } = await ask(14);
   const load = async (size) => (await ask(size)).contexts;
   const reach = settings.context_type === "window" ? `within ${counted(settings.window, "word")} of it` : "that grammar links to it";
@@ -104,7 +110,7 @@ async function topContexts({ word, frequency }, { settings }) {
 function contentCard({ word, frequency, contexts, total, specificity, kl_divergence: divergence, kl_excess: excess, self_information: rarity }) {
   const columns = [context(), score("Adds", "contribution", 3), ...(frequency ? [together({ word })] : [])];
   const unpruned = (rows) => rows.filter((each) => each.context !== PRUNED);
-  const load = async (top) => unpruned((await get("content", { word, top })).contexts);
+  const load = async (top) => unpruned((await get("content", within({ word, top }))).contexts);
   return card("Semantic content", "A specific word keeps particular company. A general one goes with almost anything.", () => [
     frequency && figure(graded(specificity, SPECIFICITY), `More specific than ${percent(specificity)} of words, allowing for chance. These contexts add the most:`),
     frequency && gauge(specificity),
