@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import random
 import re
 from typing import NamedTuple
@@ -114,6 +115,7 @@ def keywords(model, q):
 @pytest.mark.parametrize("places_per_use", [1e-9, 1e9], ids=["by the index", "by a scan"])
 def test_random_patterns_find_what_a_naive_matcher_finds(model, sentences, monkeypatch, places_per_use):
     monkeypatch.setattr("wordcompany.search.anchors._PLACES_PER_USE", places_per_use)
+    monkeypatch.setattr("wordcompany.search.anchors._USES_PER_ROW", 0)
     monkeypatch.setattr("wordcompany.search.anchors._BLOCKS_AT_ONCE", 1)
     monkeypatch.setattr("wordcompany.search.finder._HITS_AT_ONCE", limits.MAX_HIT_TOKENS + 9)
     draw, with_hits = random.Random(places_per_use), 0
@@ -146,6 +148,8 @@ def test_random_patterns_find_what_a_naive_matcher_finds(model, sentences, monke
         ("[word='War'] within <s/>", "War"),
         ('("wars"|"of")', "wars of"),
         ("zebra", ""),
+        ("WAS", "was"),
+        ("wars (noun)", "war wars War"),
     ],
 )
 def test_what_a_word_matches(model, q, expected):
@@ -157,6 +161,20 @@ def test_a_phrase_is_cut_into_tokens_and_stays_within_a_sentence(model):
     assert every_line(model, "war * peace") == every_line(model, '[lemma="war"] [] [lemma="peace"]') != []
     assert model.search("saw_n").total == model.search('[word="saw" & tag="NOUN"]').total < model.search("saw").total
     assert model.search("[]{11}").total == 0
+
+
+def test_the_index_says_which_places_are_uses(build, topical_text):
+    model = build(topical_text(), examples="all")
+    text, draw = model._text, np.random.default_rng(0)
+    for row, size in zip(range(0, len(model), 9), itertools.cycle([text.length, 40, 900])):
+        places = np.sort(draw.choice(text.length + 6, size, replace=False)) - 3
+        text.uses(row).mark(places, is_use := np.zeros(size, np.bool_))
+        assert np.array_equal(is_use, np.isin(places, text.uses(row).all()))
+
+
+def test_a_contraction_is_not_its_verb(build):
+    model = build("We do not know. They don't know. She does know.\n" * 9, defaults=True, examples="all", reduce="none")
+    assert keywords(model, "don’t know") == {"don't know"}
 
 
 def test_rare_pieces_and_odd_spaces_in_raw_text(build):

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wordcompany.numeric.instructions import load_eight_bytes, lowest_bit
-from wordcompany.numeric.kernel import Array, kernel
+from wordcompany.numeric.instructions import bit_count, load_eight_bytes, lowest_bit
+from wordcompany.numeric.kernel import Array, borrowing_kernel, kernel
 from wordcompany.storage.members.text import USES, UseLayout
 from wordcompany.storage.model_file import ModelFile
 
@@ -32,6 +32,10 @@ class Uses:
         self._check(_unpack(self._packed, *layout, self._last_place, places))
         return places
 
+    def mark(self, places: Array, is_use: Array) -> None:
+        """Set the flag of each of some ordered places at which a use starts. Most other uses are never unpacked."""
+        _mark(self._packed, self._start, self._high_start, self._end, self._low_bits, self.count, places, is_use)
+
     @cached_property
     def _set_bits(self) -> Array:
         bits = np.unpackbits(self._packed[self._high_start : self._end], bitorder="little")
@@ -55,3 +59,30 @@ def _unpack(packed: Array, start: int, high_start: int, end: int, low_bits: int,
             places[np.uint64(found)] = min(high << low_bits | low, last)
             found, low_at, bits = found + 1, low_at + low_bits, bits & bits - np.uint64(1)
     return found
+
+
+@borrowing_kernel
+def _mark(
+    packed: Array, start: int, high_start: int, end: int, low_bits: int, count: int, places: Array, is_use: Array
+) -> None:
+    at, passed, low_mask = high_start, 0, (1 << low_bits) - 1
+    bits = load_eight_bytes(packed, at)
+    for number, place in enumerate(places):
+        high = place >> low_bits
+        # Pass over each eight bytes whose uses all come earlier, and then over single uses.
+        while at < end and passed < count:
+            uses = np.int64(bit_count(bits))
+            if not uses or 8 * (at - high_start) + 64 - (passed + uses) < high:
+                at, passed = at + 8, passed + uses
+                bits = load_eight_bytes(packed, min(at, end))
+                continue
+            its_high = 8 * (at - high_start) + np.int64(lowest_bit(bits)) - passed
+            if its_high > high:
+                break
+            if its_high == high:
+                low_at = 8 * start + passed * low_bits
+                low = np.int64(load_eight_bytes(packed, low_at >> 3)) >> (low_at & 7) & low_mask
+                if low >= place & low_mask:
+                    is_use[number] |= low == place & low_mask
+                    break
+            passed, bits = passed + 1, bits & bits - np.uint64(1)

@@ -109,6 +109,15 @@ def lowest_bit(bits: Integer) -> np.uint64:
 
 
 @kernel
+def bit_count(bits: Integer) -> np.uint64:
+    """Return the number of set bits in 64. LLVM knows this way to count them, and makes it one instruction."""
+    pairs = bits - (bits >> np.uint64(1) & np.uint64(0x5555555555555555))
+    fours = (pairs & np.uint64(0x3333333333333333)) + (pairs >> np.uint64(2) & np.uint64(0x3333333333333333))
+    eights = fours + (fours >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.uint64(eights * np.uint64(0x0101010101010101) >> np.uint64(56))
+
+
+@kernel
 def plain_prefetch(array: Array, place: Integer) -> None:
     """Do nothing, since a prefetch changes only the speed."""
 

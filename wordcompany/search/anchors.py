@@ -16,6 +16,8 @@ from wordcompany.storage.members.text import BLOCK_BITS, FIRST_RARE_CODE
 _MOST_INDEXED_PIECES = 20_000
 _PLACES_PER_USE = 20  # this many places are scanned in the time that one use is read from the index and tried
 _USES_PER_ROW = 1_000  # opening a row takes as long as reading this many uses
+_USES_PER_ANCHOR = 300  # this many uses are passed over in the index in the time that one anchor is tried
+_MOST_NARROWING_ROWS = 3
 _BLOCKS_AT_ONCE = 256
 
 
@@ -65,6 +67,15 @@ class Anchors:
         found += self._scan(route.sought, route.blocks) if len(route.blocks) else []
         if found:
             yield found[0] if len(found) == 1 else np.sort(np.concatenate(found))
+
+    def narrowed(self, places: Array, route: Route, distance: int) -> Array:
+        """Drop the places that a route does not pass at some distance, if the index says so sooner than the text."""
+        if len(route.sought) or len(route.rows) > _MOST_NARROWING_ROWS or route.cost > len(places) * _USES_PER_ANCHOR:
+            return places
+        is_passed, shifted = np.zeros(len(places), np.bool_), places + distance
+        for row in route.rows:
+            self._text.uses(row).mark(shifted, is_passed)
+        return places[is_passed]
 
     def _blocks_with(self, rare_pieces: Array) -> Array:
         pieces, blocks = self._rowless_uses

@@ -26,6 +26,10 @@ class Landmark(NamedTuple):
     least_before: int
     most_before: int
 
+    @property
+    def is_fixed(self) -> bool:
+        return self.least_before == self.most_before
+
 
 _NOTHING = Fragment(0, 0, 0, 0)
 

@@ -82,13 +82,23 @@ class Finder:
             conditions = {automaton.conditions[state] for state in members(landmark.states)}
             return self._anchors.route_to(np.concatenate([pieces[each] for each in conditions]))
 
-        route, landmark = min(((route_to(each), each) for each in automaton.landmarks), key=lambda way: way[0].cost)
+        ways = sorted(((route_to(each), each) for each in automaton.landmarks), key=lambda way: way[0].cost)
         machine = _Machine(accepted, np.array(automaton.followers, np.int64), *automaton.whole[:2])
-        return self._hits(machine, landmark, route)
+        return self._hits(machine, ways[0][1], self._anchors_on(ways))
 
-    def _hits(self, machine: _Machine, landmark: Landmark, route: Route) -> Iterator[Found]:
-        progress, room = _Progress(0, 0, 0), Found(np.empty(_HITS_AT_ONCE, np.int64), np.empty(_HITS_AT_ONCE, np.int32))
+    def _anchors_on(self, ways: list[tuple[Route, Landmark]]) -> Iterator[Array]:
+        """Yield the places on the first route, without those that another landmark at a fixed distance rules out."""
+        (route, landmark), *others = ways
         for places in self._anchors.along(route):
+            left = places
+            for other_route, other in others:
+                if landmark.is_fixed and other.is_fixed:
+                    left = self._anchors.narrowed(left, other_route, other.least_before - landmark.least_before)
+            yield left
+
+    def _hits(self, machine: _Machine, landmark: Landmark, anchors: Iterator[Array]) -> Iterator[Found]:
+        progress, room = _Progress(0, 0, 0), Found(np.empty(_HITS_AT_ONCE, np.int64), np.empty(_HITS_AT_ONCE, np.int32))
+        for places in anchors:
             progress = progress._replace(anchor=0)
             while progress.anchor < len(places):
                 if progress.anchor:

@@ -55,8 +55,8 @@ def _plain_parts(pattern: str, split: Splitter) -> Iterator[Expression]:
 
 
 def _plain_tokens(text: str, position: int, split: Splitter, any_form: bool) -> list[Expression]:
-    """Return the tokens that some text without spaces stands for. In quotes, a lone * or | is itself."""
-    if "|" in text and (any_form or len(text) > 1):
+    """Return the tokens that some text without spaces stands for. In quotes, * and | alone are themselves."""
+    if "|" in text and (any_form or text.strip("|")):
         if not all(choices := text.split("|")):
             raise bad_pattern(position, "| needs a word on each side, with no space, as in war|peace")
         return [Either(tuple(InOrder(tuple(_plain_tokens(each, position, split, any_form))) for each in choices))]

@@ -17,7 +17,7 @@ from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.characters import normalise
 from wordcompany.text.string_table import pick_strings
 from wordcompany.text.tokeniser import FIRST_TOKEN, tokenise
-from wordcompany.text.word_classes import NOUN_LABEL, VERB_LABEL, WordClass
+from wordcompany.text.word_classes import CLOSED_CLASSES, NOUN_LABEL, VERB_LABEL, WordClass
 
 _TAGS = [WordClass.VERB.name if each == WordClass.PARTICIPLE else each.name if each else "" for each in WordClass]
 
@@ -30,7 +30,8 @@ class TokenIndex:
 
     def split(self, typed: str) -> list[str]:
         """Cut some text without spaces into tokens, unless the corpus has it as one."""
-        if typed.isalnum() or len(self.spellings.equal_to(self._folded(typed))) or self._labelled_row(typed) >= 0:
+        is_one_word = typed.isalnum() or typed.endswith((NOUN_LABEL, VERB_LABEL)) or self._labelled_row(typed) >= 0
+        if is_one_word or len(self.spellings.equal_to(self._folded(typed))):
             return [typed]
         splits_at_marks = bool(self._text.file.array(SPLITS_AT_MARKS)[0])
         tokens = tokenise(typed.encode(errors="replace"), self._settings, splits_at_marks=splits_at_marks)
@@ -101,10 +102,17 @@ class TokenIndex:
         """Return the pieces that are spelled like a word, have it as their lemma, or share its usual lemma."""
         if (row := self._labelled_row(word)) >= 0 and not self._vocabulary.is_term[row]:
             return np.flatnonzero(self._text.stream.words == self._text.word_of_row[row])
+        if word.endswith((NOUN_LABEL, VERB_LABEL)):
+            bare, label = word.rsplit(" ", 1)
+            return self.pieces(AllOf((Typed(bare, any_form=True), Matches("tag", label.strip("()"), 0))))
         folded = self._folded(word)
         spelled = self.spellings.equal_to(folded)
+        if "'" in folded or folded == "cannot":  # the lemma of "don't" is "do", which says the opposite
+            return spelled
         found = [spelled, self._lemmas.equal_to(folded)]
         if word[0].isalnum() and (row := self._vocabulary.find(word)) >= 0:
+            if word[1:].isupper() and self._vocabulary.classes[row] in CLOSED_CLASSES:  # US is no form of "we"
+                return spelled
             lemma = self._folded(self._vocabulary.bare(row))
         else:
             lemma = self._lemmas.of(spelled.min(keepdims=True))[0] if len(spelled) else ""
