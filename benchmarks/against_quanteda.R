@@ -7,7 +7,8 @@ table_path <- arguments[1]
 tokens_path <- arguments[2]
 field <- arguments[3]
 value <- arguments[4]
-queries <- arguments[-(1:4)]
+commonest <- arguments[5]
+queries <- arguments[-(1:5)]
 
 cpu_ms <- function() 1000 * sum(proc.time()[c("user.self", "sys.self")])
 
@@ -54,4 +55,5 @@ for (query in queries) {
     report("frequency of a word", function() dfm_group(counts[, query], groups))
   }
 }
+report("frequency of the commonest word", function() dfm_group(counts[, commonest], groups))
 for (round in 1:3) report("keywords", function() keyness(counts, is_target))

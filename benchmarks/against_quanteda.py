@@ -20,6 +20,7 @@ from wordcompany import Model, limits
 
 WORDS = ("war", "government", "river", "liberty", "railroad")
 PHRASES = ("united states", "civil war", "in order to")
+COMMONEST = "the"  # its lines are too many to list, so it is only counted
 ROUNDS = 3
 type Figures = dict[str, list[float]]
 
@@ -50,12 +51,13 @@ def measure_ours(path: Path, condition: str, field: str) -> Figures:
         report(f"frequency of a {kind}", partial(model.frequency, pattern, by=field))
         figures["every line"].append(cpu_ms(partial(every_line, model, pattern)))
         figures["hits"].append(model.frequency(pattern).count)
+    report("frequency of the commonest word", partial(model.frequency, f'"{COMMONEST}"', by=field))
     report("keywords", partial(model.keywords, where=[condition]))
     return figures
 
 
 def measure_quanteda(rscript: str, table: Path, tokens: Path, field: str, value: str) -> Figures:
-    command = [rscript, Path(__file__).with_suffix(".R"), table, tokens, field, value, *WORDS, *PHRASES]
+    command = [rscript, Path(__file__).with_suffix(".R"), table, tokens, field, value, COMMONEST, *WORDS, *PHRASES]
     figures: Figures = defaultdict(list)
     for line in subprocess.check_output(list(map(str, command)), text=True).splitlines():
         name, figure = line.split("\t")
@@ -78,7 +80,7 @@ def main(table: Path, condition: str, folder: Path, rscript: str) -> None:
 
     for query, our_hits, peer_hits in zip((*WORDS, *PHRASES), ours["hits"], peer["hits"], strict=True):
         print(f"{query}: quanteda finds {peer_hits:,.0f}, we find {our_hits:,}")
-    for name in ("search", "every line", "frequency of a word", "frequency of a phrase", "keywords"):
+    for name in ("search", "every line", *(name for name in peer if name.startswith("frequency")), "keywords"):
         ratios = [theirs / own for own, theirs in zip(ours[name], peer[name], strict=True)]
         print(
             f"{name}: quanteda {statistics.median(peer[name]):.1f} ms, ours {statistics.median(ours[name]):.2f} ms: "

@@ -1,16 +1,19 @@
 """How often a pattern occurs, in all and by a field of the documents."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from wordcompany import limits
 from wordcompany.declaration import Result, query
-from wordcompany.documents import Grouping
+from wordcompany.documents import Documents, Grouping
 from wordcompany.documents.fields import Value
 from wordcompany.documents.rates import deviation_of_proportions, rate_intervals
 from wordcompany.errors import InvalidQueryError
 from wordcompany.numeric.kernel import Array
 from wordcompany.queries.documents import By, Where
 from wordcompany.queries.search import Pattern, SearchQueries
+from wordcompany.search.finder import Found
 
 _MILLION = 1e6
 _NO_INTERVAL = "There is no interval, since chance is judged by how documents vary, and only one is selected."
@@ -68,10 +71,7 @@ class FrequencyQueries(SearchQueries):
             raise InvalidQueryError("the selected documents have no words")
         as_one = Grouping([None], np.zeros(len(chosen), np.int64))
         grouping = _groups_among(documents.grouping(by), chosen) if by else as_one
-        counts = np.zeros(documents.count, np.int64)
-        for batch in self._find(q, selected):
-            np.add.at(counts, documents.of_places(batch.starts), 1)
-        counts, sizes = counts[chosen], documents.tokens[chosen]
+        counts, sizes = _hits_by_document(self._find(q, selected), documents)[chosen], documents.tokens[chosen]
         [whole] = _frequencies(counts, sizes, as_one)
         groups = _frequencies(counts, sizes, grouping) if by else [whole]
         return Frequency(
@@ -82,6 +82,15 @@ class FrequencyQueries(SearchQueries):
             groups=groups,
             note=_note_on_intervals(groups, whole.all_documents),
         )
+
+
+def _hits_by_document(batches: Iterable[Found], documents: Documents) -> Array:
+    counts = np.zeros(documents.count, np.int64)
+    for starts in (batch.starts for batch in batches if len(batch.starts)):
+        first, last = documents.of_places(starts[[0, -1]])
+        hits_before_each_end = starts.searchsorted(documents.ends[first : last + 1])
+        counts[first : last + 1] += np.diff(hits_before_each_end, prepend=0)
+    return counts
 
 
 def _groups_among(grouping: Grouping, chosen: Array) -> Grouping:
