@@ -15,6 +15,7 @@ from wordcompany.storage.members.text import BLOCK_BITS, FIRST_RARE_CODE
 # These affect only speed. They are judgements, not tuned.
 _MOST_INDEXED_PIECES = 20_000
 _PLACES_PER_USE = 20  # this many places are scanned in the time that one use is read from the index and tried
+_PLACES_PER_UNTRIED_USE = 10
 _USES_PER_ROW = 1_000  # opening a row takes as long as reading this many uses
 _USES_PER_ANCHOR = 300  # this many uses are passed over in the index in the time that one anchor is tried
 _MOST_NARROWING_ROWS = 3
@@ -41,9 +42,17 @@ class Anchors:
         self._text = text
         self._row_of_word = np.append(text.word_rows, -1)
 
-    def route_to(self, pieces: Array) -> Route:
+    def places_of(self, pieces: Array) -> Iterator[Array]:
+        """Yield the places of some pieces and no others, in batches, in the order of the text."""
+        is_sought = np.zeros(self._text.piece_count, np.bool_)
+        is_sought[pieces] = True
+        route = self.route_to(pieces, _PLACES_PER_UNTRIED_USE)
+        for places in self.along(route):
+            yield places[: _keep_sought(self._text.stream, is_sought, places)] if route.rows else places
+
+    def route_to(self, pieces: Array, places_per_use: int = _PLACES_PER_USE) -> Route:
         text = self._text
-        scan_cost = text.length / _PLACES_PER_USE
+        scan_cost = text.length / places_per_use
         if not len(pieces):
             return Route([], pieces, pieces, 0)
         if len(pieces) <= _MOST_INDEXED_PIECES:
@@ -114,8 +123,14 @@ def _scan_blocks(stream: Stream, blocks: Array, may_be_sought: Array, is_sought:
         for place in range(block << BLOCK_BITS, min(block + 1 << BLOCK_BITS, len(stream.codes))):
             places[candidates] = place
             candidates += np.uint64(may_be_sought[stream.codes[np.uint64(place)]])
+    return _keep_sought(stream, is_sought, places[: np.int64(candidates)])
+
+
+@borrowing_kernel
+def _keep_sought(stream: Stream, is_sought: Array, places: Array) -> int:
+    """Move the places of the sought pieces to the front, and return their number."""
     found = 0
-    for number in range(np.int64(candidates)):
+    for number in range(len(places)):
         places[found] = places[number]
         found += is_sought[piece_at(stream, places[number])]
     return found

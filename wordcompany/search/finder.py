@@ -73,6 +73,9 @@ class Finder:
     def find(self, pattern: str) -> Iterator[Found]:
         """Return the hits in batches, in the order of the text. A bad pattern raises its error at once."""
         automaton = Automaton(parse(pattern, self.tokens.split))
+        if len(automaton.conditions) == 1 and not automaton.followers[0]:  # one token needs no automaton
+            batches = self._anchors.places_of(self.tokens.pieces(automaton.conditions[0]))
+            return (Found(places, np.ones(len(places), np.int32)) for places in batches)
         accepted = np.zeros((len(automaton.conditions), self.text.piece_count // 8 + 1), np.uint8)
         pieces = {each: self.tokens.pieces(each).astype(np.int32) for each in dict.fromkeys(automaton.conditions)}
         for state, condition in enumerate(automaton.conditions):
