@@ -20,7 +20,7 @@ from wordcompany.text.tokeniser import Tokens
 NO_RECORD, UNNUMBERED = 0, -1
 _BYTES_PER_DOCUMENT = 100  # an estimate, over all the arrays that are made of them
 _COPIES_OF_TEXT = 4
-_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 class Origin(NamedTuple):
@@ -128,9 +128,9 @@ class Provenance:
             for heading, cell in file_fields.items():
                 name = named(values, heading) or heading
                 values[name] = cell or values.get(name, "")
-        return label(self._names.in_order(values))
+        return f"[{label(*self._names.in_order(values))}]"
 
 
-def label(value: object) -> str:
-    """Write a value as one line of JSON. Half of a surrogate pair, which UTF-8 cannot hold, is replaced."""
-    return _JSON.encode(value).encode(errors="replace").decode()
+def label(*texts: str) -> str:
+    """Write texts as JSON, with commas between. Half of a surrogate pair, which UTF-8 cannot hold, is replaced."""
+    return ",".join(map(_JSON.encode, texts)).encode(errors="replace").decode()

@@ -41,6 +41,11 @@ def test_the_client_is_a_collection_of_words_as_the_model_is(serve, build, topic
         "a" in client  # noqa: B015
 
 
+def test_the_client_gives_the_data_frame_that_the_model_does(client, demo):
+    pairs = [("cat", "dog"), ("cat", "qqqq")]
+    assert client.similarity_batch(pairs).to_pandas().equals(demo.similarity_batch(pairs).to_pandas())
+
+
 def test_long_lists_come_in_pages_and_go_in_parts(client, demo):
     assert len(demo) > limits.MAX_RESULTS
     assert list(client) == list(demo)

@@ -50,7 +50,7 @@ def values_of(record: Record, kept: Sequence[str], text_field: str = "") -> Valu
     if ALL in kept:
         _flatten(record, "", text_field.strip().casefold(), values)
     for field in kept:
-        if field != ALL and (value := _look_up(record, field)) is not _MISSING:
+        if field != ALL and (value := record[field] if field in record else _look_up(record, field)) is not _MISSING:
             name = named(values, field) if ALL in kept else None
             values[name or field] = _as_text(value)
     return values
@@ -66,12 +66,15 @@ def _flatten(record: Record, prefix: str, left_out: str, values: Values) -> None
         name = prefix + key.strip()
         if not name or name.casefold() == left_out:  # pandas saves its row numbers under no heading
             continue
-        items = value if isinstance(value, list) else [value]
-        if not isinstance(value, str) and (nested := [item for item in items if isinstance(item, dict)]):
+        if not isinstance(value, str) and (nested := _records_in(value)):
             for item in nested:
                 _flatten(item, name + ".", left_out, values)
         else:
             values[name] = f"{values[name]}, {_as_text(value)}" if name in values else _as_text(value)
+
+
+def _records_in(value: Any) -> list[Record]:
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
 def _look_up(record: Any, field: str) -> Any:

@@ -62,7 +62,7 @@ def read_records(source: Source, settings: CountSettings, job: Job) -> Iterator[
         size += len(text) + 1
         if fields_to_keep:
             values.append(values_of(record, fields_to_keep, field))
-            size += _RECORD_BYTES + sum(len(value) + _FIELD_BYTES for value in values[-1].values())
+            size += _RECORD_BYTES + _FIELD_BYTES * len(values[-1]) + sum(map(len, values[-1].values()))
         if size >= blocks.BLOCK_BYTES:
             yield Passage(source, b"\0".join([*texts, b""]), first_record, values)
             texts, values, first_record, size = [], [], first_record + len(texts), 0
