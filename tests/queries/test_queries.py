@@ -149,7 +149,13 @@ def test_an_unknown_word_fails_its_own_item_only(model):
 @pytest.mark.parametrize("name", QUERIES)
 def test_the_client_has_every_query_and_the_same_answers(demo, client, name):
     arguments = QUERIES[name].validate(QUERIES[name].example).model_dump(exclude_unset=True)
-    answer = getattr(client, name)(**arguments)
+    try:
+        answer = getattr(client, name)(**arguments)
+    except InvalidQueryError:  # the demo lacks the whole text
+        for model in (client, demo):
+            with pytest.raises(InvalidQueryError, match="--examples all"):
+                getattr(model, name)(**arguments)
+        return
     assert isinstance(answer, QUERIES[name].result_type)
     assert not hasattr(demo, name) or answer == getattr(demo, name)(**arguments)
 

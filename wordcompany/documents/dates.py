@@ -5,7 +5,7 @@ A date becomes one integer, its key, which orders dates by their start and also 
 
 import re
 import unicodedata
-from datetime import date
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ Order = Literal["day first", "month first"]
 YEAR, MONTH, DAY, SECOND = range(4)
 _UNITS: tuple[Any, ...] = ("Y", "M", "D", "s")  # NumPy's name for each precision
 _DAY_SECONDS = 86_400
-_EPOCH = date(1970, 1, 1).toordinal()
+_EPOCH = datetime(1970, 1, 1)
 _MONDAY = np.datetime64("1970-01-05")
 _FIRST_SHORT_YEAR = 1930  # as in spreadsheets, 29 is 2029 and 30 is 1930
 _REMEMBERED_DAYS = 100_000
@@ -45,6 +45,7 @@ _MONTH_NUMBERS = {
     for length in (3, 4, None)
     if name[:length] != "jui"  # juin or juillet
 }
+_ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)[-+.:\dZ]*", re.ASCII)
 _TIME = re.compile(
     r"(?<!\d)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
     r"(?: ?[a-z]{1,5}\b)?(?: ?[-+]\d\d(?::?\d\d)?)?(?: \([^()]*\))?",
@@ -64,6 +65,12 @@ def read_date(text: str, order: Order) -> int | None:
     """Return the key of a date, or None if the text is not one. `order` says how to read 3/4/2021."""
     if len(text) > _LONGEST_DATE:
         return None
+    if iso := _ISO_TIME.fullmatch(text):  # the usual form where every document has its own time, read quickly
+        try:
+            since = datetime.fromisoformat(iso[1]) - _EPOCH
+        except ValueError:
+            return None
+        return int(key_of(since.days * _DAY_SECONDS + since.seconds, SECOND))
     text = text.lower()
     if not (time := _TIME.search(text)):
         return _read_day(text, order)
@@ -88,7 +95,7 @@ def _read_day(text: str, order: Order) -> int | None:
     year, month, day = parts
     whole_year = int(year) if len(year) == 4 else (int(year) - _FIRST_SHORT_YEAR) % 100 + _FIRST_SHORT_YEAR
     try:
-        days = date(whole_year, int(month or 1), int(day or 1)).toordinal() - _EPOCH
+        days = (datetime(whole_year, int(month or 1), int(day or 1)) - _EPOCH).days
     except ValueError:
         return None
     return int(key_of(days * _DAY_SECONDS, DAY if day else MONTH if month else YEAR))

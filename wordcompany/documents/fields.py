@@ -238,7 +238,7 @@ def typed_field(name: str, texts: list[str], of_document: Array) -> Field:
             most_read = max(most_read, len(numbers))
 
     day_first = _read_all(given, dates.read_date, "day first")
-    has_order = any(map(dates.may_have_either_order, given))
+    has_order = any(map(dates.may_have_either_order, given[: len(day_first) + 1]))
     month_first = _read_all(given, dates.read_date, "month first") if has_order else day_first
     readings: dict[Order, list[int]] = {"day first": day_first, "month first": month_first}
     orders = [order for order, found in readings.items() if len(found) == len(given)]
