@@ -7,6 +7,7 @@ import numpy as np
 
 from wordcompany import Model
 from wordcompany.declaration import QUERIES, Query
+from wordcompany.errors import InvalidQueryError
 from wordcompany.numeric.kernel import Array
 from wordcompany.text.word_classes import WordClass
 
@@ -28,6 +29,7 @@ class DocExamples:
 
     def example_for(self, query: Query) -> Example:
         example = dict(query.example)
+        example |= {name: value for name, value in self._selection.items() if name in example}
         if self._knows_general_english:
             return example
         if "sentences" in example:
@@ -53,6 +55,18 @@ class DocExamples:
             "b": analogous[0][1],
             "c": analogous[-1][0],
         }
+
+    @cached_property
+    def _selection(self) -> Example:
+        """Return `where` and `by` for the field with the fewest values, if the documents differ in any field."""
+        try:
+            fields = [field for field in self._model.fields().fields if field.distinct > 1]
+        except InvalidQueryError:
+            return {}
+        if not fields:
+            return {}
+        field = min(fields, key=lambda field: field.distinct)
+        return {"where": [f"{field.name}={field.values[0].value}"], "by": field.name}
 
     @cached_property
     def _knows_general_english(self) -> bool:

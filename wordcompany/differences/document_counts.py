@@ -9,10 +9,10 @@ import numpy as np
 from wordcompany.concordance.stored_text import StoredText
 from wordcompany.documents import Documents
 from wordcompany.interruption import checkpoint
-from wordcompany.numeric.kernel import Array, kernel
+from wordcompany.numeric.kernel import Array, kernel, vector_kernel
 
 _USES_PER_BLOCK = 1 << 20  # a query can be interrupted between blocks; a judgement, not tuned
-_LARGE = 255  # a count takes a byte, and one of this size or more stands in a list of its own
+_LARGEST_BYTE = 255
 
 
 class Sums(NamedTuple):
@@ -26,13 +26,19 @@ class Sums(NamedTuple):
     """The number of documents in which x is not 0."""
 
 
-class _Block(NamedTuple):
-    """The cells of some words, one word after another."""
+class _Cells(NamedTuple):
+    """Cells of the table, one word after another."""
 
     ends: Array
     documents: Array
     counts: Array
-    large_counts: Array
+
+
+class _Block(NamedTuple):
+    """The cells of some words. The few whose counts do not fit in a byte stand apart."""
+
+    small: _Cells
+    large: _Cells
 
 
 class DocumentCounts:
@@ -48,9 +54,9 @@ class DocumentCounts:
     def sums(self, first: Array, second: Array) -> Sums:
         """Return the sums over two masks of documents."""
         # The sign gives the side, so that the kernel reads one number for each document.
-        signed_sizes = self._documents.tokens * (first.astype(np.int64) - second)
-        by_block = [_sums(block, signed_sizes) for block in self._each_block()]
-        return Sums(*np.concatenate(by_block, axis=2).astype(np.float64))
+        signed_sizes = np.multiply(self._documents.tokens, first.view(np.int8) - second, dtype=float)
+        by_block = [_sums(small, signed_sizes) + _sums(large, signed_sizes) for small, large in self._each_block()]
+        return Sums(*np.concatenate(by_block, axis=2))
 
     def _each_block(self) -> Iterator[_Block]:
         """Yield the blocks. Those that an interrupted query made are kept for the next one."""
@@ -64,7 +70,10 @@ class DocumentCounts:
     def _block_of(self, rows: Array) -> _Block:
         places = np.concatenate([np.empty(0, np.int64), *(self._text.uses(row).all() for row in rows.tolist())])
         ends, documents, counts = _runs(self._documents.of_places(places), np.cumsum(self._text.use_counts[rows]))
-        return _Block(ends, documents.copy(), counts.clip(max=_LARGE).astype(np.uint8), counts[counts >= _LARGE])
+        is_large = counts > _LARGEST_BYTE
+        large_ends = np.flatnonzero(is_large).searchsorted(ends)
+        small = _Cells(ends - large_ends, documents[~is_large], counts[~is_large].astype(np.uint8))
+        return _Block(small, _Cells(large_ends, documents[is_large], counts[is_large]))
 
 
 @kernel
@@ -82,22 +91,21 @@ def _runs(documents: Array, word_ends: Array) -> tuple[Array, Array, Array]:
     return ends, cell_documents[:cells], counts[:cells]
 
 
-@kernel
-def _sums(block: _Block, signed_sizes: Array) -> Array:
-    """Return the four `Sums` of a block. Multiplying by a flag takes no branch, which could not be predicted."""
-    ends, documents, counts, large_counts = block
-    sums = np.empty((4, 2, len(ends)), np.int64)
-    start = large = 0
+@vector_kernel
+def _sums(cells: _Cells, signed_sizes: Array) -> Array:
+    """Return the four `Sums` of some cells. They are whole numbers, so the order of adding makes no difference."""
+    ends, documents, counts = cells
+    sums = np.empty((4, 2, len(ends)))
+    start = 0
     for word, end in enumerate(ends):
-        counts1 = squares1 = sized1 = documents1 = counts2 = squares2 = sized2 = documents2 = 0
+        counts1 = squares1 = sized1 = documents1 = counts2 = squares2 = sized2 = documents2 = 0.0
         for cell in range(np.uint64(start), np.uint64(end)):
-            count, size = np.int64(counts[cell]), signed_sizes[documents[cell]]
-            if count == _LARGE:
-                count, large = large_counts[large], large + 1
-            first, second = count * (size > 0), count * (size < 0)
+            count, size = np.float64(counts[cell]), signed_sizes[documents[cell]]
+            in_first, in_second = np.float64(size > 0), np.float64(size < 0)
+            first, second = count * in_first, count * in_second
             counts1, squares1, sized1 = counts1 + first, squares1 + first * count, sized1 + first * size
             counts2, squares2, sized2 = counts2 + second, squares2 + second * count, sized2 - second * size
-            documents1, documents2 = documents1 + (size > 0), documents2 + (size < 0)
+            documents1, documents2 = documents1 + in_first, documents2 + in_second
         sums[:, 0, word] = counts1, squares1, sized1, documents1
         sums[:, 1, word] = counts2, squares2, sized2, documents2
         start = end

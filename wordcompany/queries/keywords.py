@@ -88,7 +88,7 @@ class Sides:
             )
         elif not listed:
             note = "No word stands out beyond chance. With max_q=1, the largest differences are listed all the same."
-        significant = np.count_nonzero(q <= FALSE_DISCOVERY_RATE) if self.can_be_tested else None
+        significant = int(np.count_nonzero(q <= FALSE_DISCOVERY_RATE)) if self.can_be_tested else None
         return Findings(where=where, against=against, tested=len(q), significant=significant, total=listed, note=note)
 
 
@@ -106,22 +106,17 @@ class KeywordQueries(DocumentQueries):
         q = q_values(test.p_values(max(max_q, FALSE_DISCOVERY_RATE))) if sides.can_be_tested else np.zeros(len(rows))
         typical = np.flatnonzero((test.t > 0) & (q <= max_q))
         listed = typical[best(typicality(sums.counts[:, typical], sides.tokens, test.errors[typical]), topn)]
-        counts, documents = sums.counts[:, listed], sums.documents[:, listed]
-        ratios, per_million = log_ratio(counts, sides.tokens), 1e6 * counts / sides.tokens[:, None]
-        results = [
-            Keyword(
-                word=self.vocabulary.names[rows[word]],
-                log_ratio=ratios[place],
-                documents=documents[0, place],
-                q_value=q[word] if sides.can_be_tested else None,
-                count=counts[0, place],
-                per_million=per_million[0, place],
-                against_documents=documents[1, place],
-                against_count=counts[1, place],
-                against_per_million=per_million[1, place],
-            )
-            for place, word in enumerate(listed.tolist())
-        ]
+        counts = sums.counts[:, listed]
+        columns = {
+            "word": np.array([self.vocabulary.names[row] for row in rows[listed].tolist()], object),
+            "log_ratio": log_ratio(counts, sides.tokens),
+            "q_value": q[listed] if sides.can_be_tested else np.full(len(listed), None),
+        }
+        for side, prefix in enumerate(("", "against_")):
+            columns[f"{prefix}documents"], columns[f"{prefix}count"] = sums.documents[side, listed], counts[side]
+            columns[f"{prefix}per_million"] = 1e6 * counts[side] / sides.tokens[side]
+        lines = zip(*(column.tolist() for column in columns.values()), strict=True)
+        results = [Keyword(**dict(zip(columns, line, strict=True))) for line in lines]
         return Keywords(**vars(sides.findings(q, len(typical))), results=results)
 
     def _sides(self, where: Where, against: Against) -> Sides:

@@ -72,7 +72,7 @@ class WordShiftQueries(DocumentQueries):
             group = GroupUse(
                 value=grouping.values[number],
                 count=count,
-                documents=np.count_nonzero(uses[members]),
+                documents=int(np.count_nonzero(uses[members])),
                 per_million=1e6 * count / tokens,
             )
             groups.append(group)

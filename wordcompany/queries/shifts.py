@@ -17,8 +17,8 @@ from wordcompany.queries.keywords import Findings, HighestQ, KeywordQueries, Sid
 # These are judgements, not tuned.
 _FEWEST_USES = 20  # on each side
 _MOST_WORDS = 5_000
-_MOST_USES = 1_000  # of a word on each side; of more, an even sample is read
-_MOST_CONTEXTS = 50_000
+_MOST_USES = 500  # of a word on each side; of more, an even sample is read
+_MOST_CONTEXTS = 20_000
 _WORDS_FOR_DRIFT = 300
 _NO_DENSE_SPACE = "This model has no dense space, so shifts are harder to find: rebuild it with --reduce svd."
 
