@@ -1,7 +1,8 @@
 """The concordance beside SQLite's FTS5: indexing, and phrase and NEAR queries with a count and 20 lines.
 
 FTS5 gets a row for each line of the text. It matches forms, not lemmas, counts rows, not matches, and lists the first
-rows, not a spread, so it has somewhat less to do.
+rows, not a spread, so it has somewhat less to do. The same terms are asked twice: as a phrase through /search,
+which matches them word by word, and as a term through /examples, which reads their own row of the index.
 """
 
 import random
@@ -72,21 +73,22 @@ def questions(model: Model) -> dict[str, list[tuple[str, str | None, str]]]:
         columns, counts = model.counts.row(vocabulary.row(word))
         context = model.contexts[draw.choices(columns.tolist(), counts.tolist())[0]]
         near.append((word, context, f'NEAR("{word}" "{context.replace(chr(34), " ")}", {model.settings.window})'))
-    return {"phrase": phrases, "NEAR": near}
+    return {"phrase": phrases, "term": phrases, "NEAR": near}
 
 
 def compare_queries(model: Model, database: sqlite3.Connection) -> None:
-    def ours(question: tuple[str, str | None, str]) -> None:
-        if question[1]:
-            model.examples(question[0], 20, context=question[1])
-        else:
-            model.search(question[0], 20)
+    def searched(question: tuple[str, str | None, str]) -> None:
+        model.search(question[0], 20)
+
+    def looked_up(question: tuple[str, str | None, str]) -> None:
+        model.examples(question[0], 20, context=question[1])
 
     def theirs(question: tuple[str, str | None, str]) -> None:
         database.execute("select count(*) from text(?)", question[2:]).fetchall()
         database.execute("select highlight(text, 0, '[', ']') from text(?) limit 20", question[2:]).fetchall()
 
     for kind, asked in questions(model).items():
+        ours = searched if kind == "phrase" else looked_up
         # The first round loads kernels and pages of the files.
         our_timings, peer = ([timings(ask, asked) for _ in range(2)][-1] for ask in (ours, theirs))
         for name, summary in (("median", statistics.median), ("mean", statistics.mean)):

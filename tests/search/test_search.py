@@ -116,6 +116,7 @@ def keywords(model, q):
 def test_random_patterns_find_what_a_naive_matcher_finds(model, sentences, monkeypatch, places_per_use):
     monkeypatch.setattr("wordcompany.search.anchors._PLACES_PER_USE", places_per_use)
     monkeypatch.setattr("wordcompany.search.anchors._USES_PER_ROW", 0)
+    monkeypatch.setattr("wordcompany.search.anchors._FEW_ANCHORS", 0)
     monkeypatch.setattr("wordcompany.search.anchors._BLOCKS_AT_ONCE", 1)
     monkeypatch.setattr("wordcompany.search.finder._HITS_AT_ONCE", limits.MAX_HIT_TOKENS + 9)
     draw, with_hits = random.Random(places_per_use), 0

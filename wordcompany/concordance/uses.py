@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from wordcompany.numeric.instructions import bit_count, load_eight_bytes, lowest_bit
-from wordcompany.numeric.kernel import Array, borrowing_kernel, kernel
+from wordcompany.numeric.kernel import Array, Integer, borrowing_kernel, kernel
 from wordcompany.storage.members.text import USES, UseLayout
 from wordcompany.storage.model_file import ModelFile
 
@@ -65,7 +65,8 @@ def _unpack(packed: Array, start: int, high_start: int, end: int, low_bits: int,
 def _mark(
     packed: Array, start: int, high_start: int, end: int, low_bits: int, count: int, places: Array, is_use: Array
 ) -> None:
-    at, passed, low_mask = high_start, 0, (1 << low_bits) - 1
+    at, low_mask = high_start, (1 << low_bits) - 1
+    passed: Integer = 0
     bits = load_eight_bytes(packed, at)
     for number, place in enumerate(places):
         high = place >> low_bits

@@ -17,8 +17,8 @@ _MOST_INDEXED_PIECES = 20_000
 _PLACES_PER_USE = 20  # this many places are scanned in the time that one use is read from the index and tried
 _PLACES_PER_UNTRIED_USE = 10
 _USES_PER_ROW = 1_000  # opening a row takes as long as reading this many uses
-_USES_PER_ANCHOR = 300  # this many uses are passed over in the index in the time that one anchor is tried
-_MOST_NARROWING_ROWS = 3
+_USES_PER_ANCHOR = 100  # this many uses are passed over in the index in the time that one anchor is tried
+_FEW_ANCHORS = 500  # this many are tried in the time that it takes to open a row
 _BLOCKS_AT_ONCE = 256
 
 
@@ -79,7 +79,8 @@ class Anchors:
 
     def narrowed(self, places: Array, route: Route, distance: int) -> Array:
         """Drop the places that a route does not pass at some distance, if the index says so sooner than the text."""
-        if len(route.sought) or len(route.rows) > _MOST_NARROWING_ROWS or route.cost > len(places) * _USES_PER_ANCHOR:
+        is_quicker = len(places) > _FEW_ANCHORS * len(route.rows) and route.cost < len(places) * _USES_PER_ANCHOR
+        if len(route.sought) or not is_quicker:
             return places
         is_passed, shifted = np.zeros(len(places), np.bool_), places + distance
         for row in route.rows:

@@ -22,7 +22,7 @@ from wordcompany.text.tokeniser import FIRST_TOKEN
 
 # These affect only speed. They are judgements, not tuned.
 _STEPS_AT_ONCE = 1 << 17  # about a millisecond's work, after which the query can be interrupted
-_HITS_AT_ONCE = 1 << 15
+_HITS_AT_ONCE = 1 << 13
 _ANCHORS_PREFETCHED_AHEAD = 16
 
 

@@ -75,7 +75,7 @@ def page_by_context(finder: Finder, hits: Found, side: str, page: slice) -> Foun
         ranks = ranks * (keys.max() + 1) + keys
         ends = [page.start - skipped, min(page.stop - skipped, len(ranks)) - 1]
         lowest, highest = np.partition(ranks, ends)[ends]
-        skipped += np.count_nonzero(ranks < lowest)
+        skipped += int(np.count_nonzero(ranks < lowest))
         is_near = (lowest <= ranks) & (ranks <= highest)
         hits, has_ended = hits.part(is_near), has_ended[is_near]
         ranks = np.unique(ranks[is_near], return_inverse=True)[1]

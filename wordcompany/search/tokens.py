@@ -91,7 +91,7 @@ class TokenIndex:
         return is_met
 
     def _are_own_lemmas(self, pieces: Array) -> Array:
-        return pieces[self._lemmas.is_empty[pieces]]
+        return pieces.compress(self._lemmas.is_empty[pieces])
 
     def _labelled_row(self, word: str) -> int:
         """Return the row of a word that names its part of speech, as fly_n and "bear (verb)" do, or else -1."""
