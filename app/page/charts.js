@@ -50,21 +50,27 @@ function roundTicks(low, high, count) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, number) => Number(((first + number) * step).toPrecision(12)));
 }
 
-// A point has a `place` along the axis, a `rate` between `low` and `high`, a `title`, and the `url` of its lines.
+// Whole numbers, such as years, get round labels. Others, such as months, get those of the points nearest to round places.
+function labelsAlong(points) {
+  const ticks = roundTicks(points[0].place, points.at(-1).place, innerWidth < 680 ? 3 : 8);
+  if (points.every(({ place }) => Number.isInteger(place))) return ticks.filter(Number.isInteger).map((tick) => ({ place: tick, value: tick }));
+  const nearest = (tick) => points.reduce((best, point) => (Math.abs(point.place - tick) < Math.abs(best.place - tick) ? point : best));
+  return [...new Set(ticks.map(nearest))];
+}
+
+// A point has a `value` and its `place` along the axis, a `rate` between `low` and `high`, a `title`, and the `url` of its lines.
 // Rates are drawn up to `top`.
-export function timeline(points, { across, up, top, tickLabel }) {
+export function timeline(points, { across, up, top }) {
   const [first, last] = [points[0].place, points.at(-1).place];
   const x = (place) => `${(100 * (place - first)) / (last - first || 1)}%`;
   const y = (rate) => `${100 - (100 * Math.min(rate, top)) / top}%`;
-  const inWholes = points.every(({ place }) => Number.isInteger(place));
-  const ticks = roundTicks(first, last, innerWidth < 680 ? 3 : 8).filter((tick) => !inWholes || Number.isInteger(tick));
   const interval = ({ place, low, high }) => svg("line.interval", { x1: x(place), x2: x(place), y1: y(low), y2: y(high) });
   const stretch = ({ place, rate }, before) => svg("line.trend", { x1: x(points[before].place), y1: y(points[before].rate), x2: x(place), y2: y(rate) });
   const dot = ({ place, rate, title, url }) => svg("a", { href: url, tabindex: -1 }, svg("circle", { cx: x(place), cy: y(rate), r: 3.5 }), svg("title", {}, title));
   return h("div.chart", {},
     h("p.hint", {}, `↑ ${up}`, points.some(({ high }) => high > top) && ". Intervals are cut off at the top."),
     svg("svg", { role: "img", "aria-label": `${up} by ${across}`, style: `--thickness: clamp(1px, ${30 / points.length}vw, 10px)` },
-      ticks.map((tick) => svg("text.across", { x: x(tick), y: "100%", dy: 18 }, tickLabel(tick))),
+      labelsAlong(points).map(({ place, value }) => svg("text.across", { x: x(place), y: "100%", dy: 18 }, String(value))),
       roundTicks(0, top, 6).map((tick) => [svg("line", { y1: y(tick), y2: y(tick), x2: "100%" }), svg("text.up", { x: -9, y: y(tick), dy: 4 }, short(tick))]),
       points.filter(({ low }) => low !== null).map(interval), points.slice(1).map(stretch), points.map(dot)),
     h("p.hint.across", {}, `${across} →`));

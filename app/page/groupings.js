@@ -7,8 +7,7 @@ const BINS = {
   number: [[5], [10], [50], [100], [1000]],
   date: [["day", 1 / 365], ["week", 1 / 52], ["month", 1 / 12], ["quarter", 1 / 4], ["year", 1], ["decade", 10]], // with their widths in years
 };
-const DAY = 24 * 60 * 60 * 1000;
-const YEAR = 365.25 * DAY;
+const YEAR = 365.25 * 24 * 60 * 60 * 1000;
 const FEWEST_BINS = 2;
 
 // Each has its `by`, its `label`, its field's `type`, and about how many `groups` it makes. Finer ones come first.
@@ -24,7 +23,6 @@ function groupingsOf({ name, type, distinct, values }) {
 
 // A date's place on an axis is its year, with a fraction.
 export const placeOf = (value) => (/^\d{4}-/.test(value) ? 1970 + Date.parse(value) / YEAR : Number(value));
-export const dateAt = (place) => new Date((place - 1970) * YEAR + DAY).toISOString().slice(0, Number.isInteger(place) ? 4 : 10);
 
 // Unless the URL chooses, it is the finest grouping with at most `most` groups: of the `preferred` field, or else by time.
 export async function chosenGrouping(by, most, preferred) {

@@ -76,7 +76,7 @@ def test_frequency_is_charted_with_intervals_and_a_group_opens_to_its_lines(page
     frequency = card("Frequency")
     expect(frequency.locator(".interval")).to_have_count(6)
     first = speeches.get("/frequency?q=tariff&by=year/10").json()["groups"][0]
-    expect(frequency.locator("svg title").first).to_contain_text(f"({first['low']:.0f} to {first['high']:.0f})")
+    expect(frequency.locator("svg title").first).to_contain_text(f"({first['low']:,.0f} to {first['high']:,.0f})")
     frequency.locator("circle").first.click()
     expect(card("Lines")).to_contain_text(f"of {first['count']}")
     frequency.get_by_label("Group by").select_option("party")

@@ -4,11 +4,11 @@ import { get } from "../api.js";
 import { card, cards, later } from "../cards.js";
 import { quoted } from "../concordance.js";
 import { cutTable } from "../cut_lists.js";
-import { contextLink, formula, h, hint, link, note } from "../dom.js";
+import { code, contextLink, formula, h, hint, link, note, notice } from "../dom.js";
 import { form, wordField } from "../forms.js";
 import { chosenGrouping, groupCondition, groupName } from "../groupings.js";
 import { current, go, href, varied } from "../location.js";
-import { described, holdsText, needsText, otherSide, parts, selector } from "../selection.js";
+import { described, fields, holdsText, needsText, otherSide, parts, selector } from "../selection.js";
 import { number, score, table, text } from "../tables.js";
 import { counted, decimal, listed, whole } from "../wording.js";
 
@@ -27,6 +27,7 @@ export const corrected = (word) => h("a", { href: varied({ word }), dir: "auto" 
 export async function content(parameters) {
   if (!holdsText()) return [h("h1", {}, "Keywords"), needsText()];
   const { where, against, word } = parameters;
+  if (!(await fields()).length) return [h("h1", {}, "Keywords"), notice("No field tells these documents apart. Build from several files, or with ", code("--keep-fields all"), ".")];
   if (word?.trim()) return oneWord(parameters);
   if (!where.length) return [h("h1", {}, "Who says what, and is that chance?"), h("p", {}, "Add a condition to “Documents” above, to set some documents against the rest.")];
   return [
@@ -42,15 +43,14 @@ export async function content(parameters) {
 const opening = () => text("Word", "word", corrected);
 const qValue = () => number("q-value", "q_value", (q) => (q === null ? "no test" : q < 0.001 ? "< 0.001" : decimal(q, 3)));
 
-// `verb` says how the words that were found differ.
-async function findings(path, sides, name, columns, verb) {
+async function findings(path, sides, name, columns) {
   const ask = (k) => get(path, { ...sides, k, max_q: current().all ? 1 : null });
   const answer = await ask(LISTED);
   const { where, against, significant, tested, total, results: rows } = answer;
   const other = current().all ? ["List only the findings", null] : ["List those within chance too", true];
   return [
     hint(`${counted(where.documents, "document")} against ${whole(against.documents)}. `,
-      significant !== null && [`Of ${counted(tested, "word")} compared, ${whole(significant)} ${verb} beyond chance. `, h("a", { href: varied({ all: other[1] }) }, other[0])]),
+      significant !== null && [`Beyond chance, on the two sides together: ${whole(significant)} of ${counted(tested, "word")}. `, h("a", { href: varied({ all: other[1] }) }, other[0])]),
     (significant === null || total > 0) && note(answer), // otherwise it says what the link above does
     cutTable(name, { rows, total, load: async (k) => (await ask(k)).results }, columns),
   ];
@@ -59,14 +59,14 @@ async function findings(path, sides, name, columns, verb) {
 function keywordsCard(title, sides) {
   const columns = [opening(), score("Doublings", "log_ratio", 1), number("Uses", "count"), number("Documents", "documents"), qValue()];
   return card(title, "The words that these documents use more. A word opens to its lines.", async () => [
-    await findings("keywords", sides, ["keywords-of", ...(sides.where.length ? sides.where : ["the others"])], columns, "are used more on one side or the other,"),
+    await findings("keywords", sides, ["keywords-of", ...(sides.where.length ? sides.where : ["the others"])], columns),
     formula(`Doublings are log₂ of the ratio of the two rates: 1 is twice as common, and 3 is eight times. A document that meets both selections counts for this card’s side. ${ABOUT_CHANCE}`),
   ], ".half");
 }
 
 const shiftsCard = (sides) =>
   card("Used differently", "The words that keep other company on the two sides, however often each uses them. A word opens to its lines.", () => [
-    later(findings("shifts", sides, "shifts", [opening(), score("Difference", "difference"), number("Uses", "count"), number("Against", "against_count"), qValue()], "differ in use")),
+    later(findings("shifts", sides, "shifts", [opening(), score("Difference", "difference"), number("Uses", "count"), number("Against", "against_count"), qValue()])),
     formula(`The difference is the distance between a word’s contexts on the two sides, less chance and the drift of all words. ${ABOUT_CHANCE}`),
   ], ".full");
 
@@ -93,7 +93,6 @@ function linesCard(word, where) {
 const shiftCard = (word, { by, where }) =>
   card("Group by group", "Its company in each group of the corpus’s documents. A count opens to its lines.", async () => {
     const grouping = await chosenGrouping(by, MOST_GROUPS, where[0] && parts(where[0]).field);
-    if (!grouping.by) return hint("The documents have no field that tells them apart.");
     return [
       grouping.form,
       later(groupUses(word, grouping)),

@@ -7,7 +7,7 @@ import { PAGE, aligned, lineDownloads, offsetOf, paged } from "../concordance.js
 import { cutTable, foldedTable } from "../cut_lists.js";
 import { code, figure, folded, formula, h, hint, link } from "../dom.js";
 import { changeForm, choice, form } from "../forms.js";
-import { chosenGrouping, dateAt, groupCondition, groupName, placeOf } from "../groupings.js";
+import { chosenGrouping, groupCondition, groupName, placeOf } from "../groupings.js";
 import { current, go, href, varied } from "../location.js";
 import { problem } from "../problems.js";
 import { fields, holdsText, needsText, selector } from "../selection.js";
@@ -77,7 +77,7 @@ async function arrangement({ sort, sample, seed }, { count }) {
   ];
 }
 
-const rate = (value) => (value === null ? "" : decimal(value, value < 100 ? 1 : 0));
+const rate = (value) => (value === null ? "" : value < 100 ? decimal(value, 1) : whole(Math.round(value)));
 const range = ({ low, high }) => (low === null ? "" : ` (${rate(low)} to ${rate(high)})`);
 
 async function frequency({ q, where, by: asked }) {
@@ -114,7 +114,7 @@ function byGroup(groups, { by, label, type }) {
   const list = (all) => foldedTable(["frequency-by", by], all.slice(0, MOST_POINTS), all, columns);
   const points = type === "text" ? [] : rows.filter(({ value }) => value !== null).map((row) => ({ ...row, place: placeOf(row.value) }));
   if (points.length < 2) return list(rows.toSorted((a, b) => b.rate - a.rate));
-  const axes = { across: label, up: "Hits in a million words", top, tickLabel: type === "date" ? dateAt : String };
+  const axes = { across: label, up: "Hits in a million words", top };
   return [timeline(points, axes), folded("As a table", list(rows))];
 }
 
