@@ -17,7 +17,7 @@ from wordcompany.storage.members.patterns import SUPPORT_STEPS
 from wordcompany.storage.vocabulary import Vocabulary
 from wordcompany.text.word_classes import NOUNS, WordClass, among
 
-NO_ROWS = np.empty(0, np.int64)
+NO_ROWS: Array = np.empty(0, np.int64)
 _HEAD_REVERSED = PAIR_FEATURES.index("head_reversed")
 # The numbers in this file are judgements, not tuned. The fitted weights rest on them, so refit after changing one.
 # Outside an encyclopedia these are seldom right. A large corpus outvotes their errors, and a small one cannot.
