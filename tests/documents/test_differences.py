@@ -52,7 +52,14 @@ def test_keywords_are_the_planted_words_with_their_counts(model):
     radio = answer.results[1]
     assert (radio.count, radio.documents, radio.against_count) == (25, 25, 0)
     assert radio.log_ratio == pytest.approx(np.log2(25 / answer.where.tokens / (0.5 / answer.against.tokens)))
-    assert model.keywords("era=old").significant == answer.significant
+
+
+def test_a_side_with_no_keywords_points_to_those_of_the_other(model):
+    old = ["era=old", "n<30"]
+    answer = model.keywords(old, against=NEW)
+    assert answer.results == []
+    assert answer.significant == model.keywords(NEW, against=old).significant > 0
+    assert "Swap the selections" in answer.note
 
 
 def test_sums_by_document_are_those_of_the_text(model):

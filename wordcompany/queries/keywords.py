@@ -75,9 +75,10 @@ class Sides:
             raise InvalidQueryError(f"the documents of {'against' if self.tokens[0] else 'where'} have no words")
         self.can_be_tested = min(map(len, self.sizes)) >= FEWEST_DOCUMENTS
 
-    def findings(self, q: Array, listed: int) -> Findings:
+    def findings(self, q: Array, listed: int, max_q: float) -> Findings:
         """Sum up the comparison, given the q-value of each word and how many are to be listed."""
         where, against = (Side(documents=len(sizes), tokens=sizes.sum()) for sizes in self.sizes)
+        significant = int(np.count_nonzero(q <= FALSE_DISCOVERY_RATE)) if self.can_be_tested else None
         note = None
         if not len(q):
             note = "No word is frequent enough in these documents to be compared."
@@ -86,9 +87,10 @@ class Sides:
                 f"There is no test, since chance is judged by how documents vary, and that takes {FEWEST_DOCUMENTS} on "
                 f"each side. These have {where.documents:,} and {against.documents:,}, so any difference may be chance."
             )
+        elif not listed and significant and max_q >= FALSE_DISCOVERY_RATE:
+            note = "Only words of the other side stand out beyond chance. Swap the selections to list them."
         elif not listed:
             note = "No word stands out beyond chance. With max_q=1, the largest differences are listed all the same."
-        significant = int(np.count_nonzero(q <= FALSE_DISCOVERY_RATE)) if self.can_be_tested else None
         return Findings(where=where, against=against, tested=len(q), significant=significant, total=listed, note=note)
 
 
@@ -117,7 +119,7 @@ class KeywordQueries(DocumentQueries):
             columns[f"{prefix}per_million"] = 1e6 * counts[side] / sides.tokens[side]
         lines = zip(*(column.tolist() for column in columns.values()), strict=True)
         results = [Keyword(**dict(zip(columns, line, strict=True))) for line in lines]
-        return Keywords(**vars(sides.findings(q, len(typical))), results=results)
+        return Keywords(**vars(sides.findings(q, len(typical), max_q)), results=results)
 
     def _sides(self, where: Where, against: Against) -> Sides:
         documents = self._documents()

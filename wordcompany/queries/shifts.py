@@ -75,7 +75,7 @@ class ShiftQueries(KeywordQueries):
             )
             for place, word in zip(listed.tolist(), compared[listed].tolist(), strict=True)
         ]
-        findings = sides.findings(q, len(shifted))
+        findings = sides.findings(q, len(shifted), max_q)
         if not self.dense:
             findings.note = f"{findings.note or ''} {_NO_DENSE_SPACE}".strip()
         return Shifts(**vars(findings), usual_difference=np.sqrt(usual), results=results)
