@@ -78,6 +78,8 @@ class QueryCommand(click.Command):
                 )
             elif name in self.query.other_models:
                 yield click.Option([_flag(name)], metavar="MODEL.npz", help="Another model.")
+            elif name == "by" and field.is_required():  # typed as in the commands where it may be left out
+                yield click.Option([_flag(name)], required=True, help=field.description)
             elif field.is_required():
                 yield click.Argument([name])
             elif not (self._takes_two_models and name in _PAIR_OF_MODELS):

@@ -1,7 +1,9 @@
 """Prints an answer. Notes and unknown words go to standard error, so that they never enter a saved file."""
 
+import re
+import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import click
@@ -12,7 +14,7 @@ from wordcompany.console import print_document, say, warn
 from wordcompany.declaration import Batch, Format, Result, WordResult
 from wordcompany.output.tabular import fields_of, listed_field, records_of, tabulate
 from wordcompany.queries.content import Content
-from wordcompany.queries.examples import Concordance, Source
+from wordcompany.queries.examples import Concordance, Line, Source
 from wordcompany.queries.key_terms import KeyTerm, KeyTerms
 from wordcompany.queries.neighbours import Neighbours
 from wordcompany.queries.ordering import Ordering
@@ -22,6 +24,7 @@ from wordcompany.queries.taxonomy.results import Taxonomy
 lazy from wordcompany.app.formats import WRITERS
 
 _MOST_EXPLAINED = 10  # notes on the words of a longer batch would bury its table
+_NARROWEST_LINE = 60  # characters of a hit and its context; less is not worth reading
 _BATCH_COLUMNS: dict[type[Result], list[str]] = {
     Neighbours: ["word", "neighbour_word", "score", "frequency"],
     Content: ["word", "frequency", "self_information", "kl_divergence", "specificity", "contexts"],
@@ -136,17 +139,34 @@ def _reference_rate(term: KeyTerm) -> float | str | None:
 
 
 def _print_lines(concordance: Concordance | SearchLines) -> None:
-    for line in concordance.examples:
-        quotation = f"{line.left}[{line.keyword}]{line.right}"
-        say(" ".join(f"{quotation} {_citation(line.source)}".split()))
+    # Sorted hits are read down a column. A file or a pipe gets whole sentences.
+    is_aligned = isinstance(concordance, SearchLines) and sys.stdout.isatty()
+    for text in _aligned(concordance.examples) if is_aligned else map(_whole, concordance.examples):
+        say(text)
     warn(f"{len(concordance.examples):,} shown, of {concordance.total:,} kept and {concordance.count:,} counted.")
 
 
+def _whole(line: Line) -> str:
+    return " ".join(f"{line.left}[{line.keyword}]{line.right} {_citation(line.source)}".split())
+
+
+def _aligned(lines: Sequence[Line]) -> Iterator[str]:
+    """Fit each line to the terminal, with its hit at the same column and its place at the end."""
+    places = [_place(line.source) if line.source else "" for line in lines]
+    room = max(shutil.get_terminal_size().columns - max(map(len, places), default=0) - 2, _NARROWEST_LINE)
+    before = room * 2 // 5
+    for line, place in zip(lines, places, strict=True):
+        left, hit, right = (re.sub(r"\s+", " ", part) for part in (line.left, f"[{line.keyword}]", line.right))
+        rest = hit + right[: max(room - before - len(hit), 0)]
+        yield f"{left[-before:]:>{before}}{rest:<{room - before}}  {place}".rstrip()
+
+
 def _citation(source: Source | None) -> str:
-    if not source:
-        return ""
-    place = source.file if source.record is None else f"{source.file}:{source.record}"
-    return f"({', '.join([place, *source.fields.values()])})"
+    return f"({', '.join([_place(source), *source.fields.values()])})" if source else ""
+
+
+def _place(source: Source) -> str:
+    return source.file if source.record is None else f"{source.file}:{source.record}"
 
 
 _LAYOUTS: dict[type[Result], Callable[[Any], None]] = {

@@ -162,3 +162,5 @@ def test_the_service_and_the_command_give_the_same(model, serve, run):
         ).is_success
     printed = run("keywords", model.file.name, "--where", NEW, "--csv").stdout
     assert printed.splitlines() == to_csv(model.keywords(NEW)).decode().splitlines()
+    printed = run("shift", model.file.name, "mouse", "--by", "era", "--csv").stdout
+    assert printed.splitlines() == to_csv(model.shift("mouse", "era")).decode().splitlines()

@@ -3,8 +3,12 @@
 import csv
 import io
 import itertools
+import os
 import random
 import re
+import subprocess
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -260,3 +264,14 @@ def test_the_whole_text_is_needed(build):
 def test_the_command_saves_every_line(model, path, run):
     rows = list(csv.DictReader(io.StringIO(run("search", path, "*", "--all", "--csv").stdout.lstrip("\ufeff"))))
     assert [row["keyword"] for row in rows] == [line.keyword for line in every_line(model, "*")]
+
+
+def test_a_terminal_shows_the_hits_in_one_column(path, run):
+    arguments = ["search", path, "war", "-k", "10"]
+    screen, terminal = os.openpty()
+    subprocess.run([Path(sys.executable).with_name("wordcompany"), *arguments], stdout=terminal, check=True)
+    with open(screen, "rb") as output, open(terminal, "wb"):
+        shown = b"".join(output.readline() for _ in range(10))
+    lines, piped = shown.decode().splitlines(), run(*arguments).stdout.splitlines()
+    assert [re.search(r"\[.*]", line)[0] for line in lines] == [re.search(r"\[.*]", line)[0] for line in piped]
+    assert len({line.index("[") for line in lines}) == 1 < len({line.index("[") for line in piped})
