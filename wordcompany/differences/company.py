@@ -18,6 +18,7 @@ from wordcompany.text.tokeniser import FIRST_TOKEN
 # These were tuned on shifts that were planted in the State of the Union.
 _REACH = 5  # content words on each side, within the sentence
 _NEARBY_DIMENSIONS, _ADJACENT_DIMENSIONS = 64, 32
+_ADJACENT_WEIGHT = 0.7  # beside 1 for the nearest content word
 _TOTAL_WEIGHT = 2 * (1 + sum(1 / distance for distance in range(1, _REACH + 1)))
 _USES_PREFETCHED_AHEAD = 4
 
@@ -54,7 +55,7 @@ class Company:
         self._line_of_row[rows] = np.arange(len(rows))
         line_of_piece = self._line_of_row[np.append(text.word_rows, -1)[text.stream.words]]
         line_of_piece[:FIRST_TOKEN] = len(rows)
-        self._vectors = _Vectors(line_of_piece, nearby, before, after)
+        self._vectors = _Vectors(line_of_piece, nearby, _ADJACENT_WEIGHT * before, _ADJACENT_WEIGHT * after)
 
     def by_document(self, row: int, places: Array, documents: Array) -> ByDocument:
         """Return the company of some uses of a row, which are in the order of the text."""

@@ -12,7 +12,7 @@ from wordcompany.numeric.kernel import Array
 # Tuned on random splits of the State of the Union, so that the far tail of the gamma distribution is not too thin.
 _VARIANCE_FACTOR = 1.1
 _LEAST_SKEW = 0.1
-_POWER_OF_USES = 0.25  # the uses in one document are alike, so its say grows slowly; tuned on planted shifts
+_POWER_OF_USES = 0.4  # the uses in one document are alike, so its say grows slowly; tuned on planted shifts
 _FEWEST_FOR_A_NORM = 50  # with fewer words, what is usual among them is no measure of the language; a judgement
 
 type BothSides = tuple[ByDocument, ByDocument]
