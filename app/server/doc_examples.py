@@ -58,14 +58,12 @@ class DocExamples:
 
     @cached_property
     def _selection(self) -> Example:
-        """Return `where` and `by` for the field with the fewest values, if the documents differ in any field."""
+        """Return `where` and `by` for the field with the fewest values, and if possible more than one."""
         try:
-            fields = [field for field in self._model.fields().fields if field.distinct > 1]
+            fields = self._model.fields().fields
         except InvalidQueryError:
             return {}
-        if not fields:
-            return {}
-        field = min(fields, key=lambda field: field.distinct)
+        field = min(fields, key=lambda field: (field.values[0].value is None, field.distinct == 1, field.distinct))
         return {"where": [f"{field.name}={field.values[0].value}"], "by": field.name}
 
     @cached_property

@@ -10,7 +10,7 @@ from wordcompany.errors import Problem, QueryError
 
 MEDIA_TYPE = "application/problem+json"
 _CAUSES = {
-    400: "The body cannot be read.",
+    400: "The body cannot be read, or the URL is too long.",
     401: "The service needs a bearer token.",
     404: "A word has no usable row; `reason` says why.",
     413: "The body is past the limit.",
@@ -21,6 +21,8 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
     status: {"description": cause, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
     for status, cause in _CAUSES.items()
 }
+# The web server refuses a URL in plain text, before the app sees it.
+DOCUMENTED[400]["content"]["text/plain"] = {"schema": {"type": "string"}}
 
 
 def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:

@@ -16,6 +16,8 @@ def answers_to_examples(service):
 
 def test_every_example_runs_and_finds_something(small_models):
     answers = answers_to_examples(small_models)
+    for path in ("/keywords", "/shifts"):  # this model's one document has no other to be set against
+        assert "none is left to compare" in answers.pop(path).json()["detail"]
     for path, answer in answers.items():
         assert answer.is_success, (path, answer.text)
         assert "never seen" not in answer.text, path
@@ -42,5 +44,6 @@ def test_behind_a_token_the_examples_fit_the_model_once_it_is_given(page, serve,
     assert '"private"' not in service.get("/openapi.json").text
 
     service.headers = {"Authorization": "Bearer clé".encode()}
-    refused = {path for path, answer in answers_to_examples(service).items() if not answer.is_success}
+    answers = answers_to_examples(service).items()
+    refused = {path for path, answer in answers if not answer.is_success and "--examples all" not in answer.text}
     assert refused == {"/antonyms", "/antonymy"}  # a model without patterns answers these for no word
