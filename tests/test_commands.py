@@ -10,6 +10,7 @@ import pytest
 import rdflib
 from click.testing import CliRunner
 
+from wordcompany import builder
 from wordcompany.app.cli import main
 from wordcompany.app.commands.derived import BY_COMMAND
 
@@ -63,15 +64,31 @@ def words_in(value):
     return [value]
 
 
+NEED_THE_TEXT = {"fields", "search", "frequency", "collocates", "keywords", "shifts", "shift"}
+
+
+@pytest.fixture(scope="module")
+def with_text(serving, tmp_path_factory):
+    """The path of a model that has its whole text, and its service."""
+    path = tmp_path_factory.mktemp("commands") / "text.npz"
+    records = [
+        {"text": "The old cat feared the civil war. " * (year % 7 + 3), "year": year} for year in range(1935, 1955)
+    ]
+    builder.build(records, path, examples="all", keep_fields="year")
+    with serving(path) as service:
+        yield path, service
+
+
 @pytest.mark.parametrize("name", sorted(BY_COMMAND.keys() - {"similar", "content"}))
-def test_each_route_has_a_command_that_gives_its_answer(name, http):
+def test_each_route_has_a_command_that_gives_its_answer(name, http, request):
+    model, http = request.getfixturevalue("with_text") if name in NEED_THE_TEXT else ("demo", http)
     query, command = BY_COMMAND[name], main.get_command(None, name)
     positional = {each.name for each in command.params if isinstance(each, click.Argument)}
-    arguments = [name, "demo", *(["demo"] if "model2" in positional else [])]
+    arguments = [name, model, *([model] if "model2" in positional else [])]
     for parameter, field in query.parameters.model_fields.items():
         if (value := query.example.get(field.alias)) is not None:
             flag = next(each.opts[0] for each in command.params if each.name == parameter)
-            arguments += words_in(value) if parameter in positional else [flag, value]
+            arguments += words_in(value) if parameter in positional else [flag, *words_in(value)]
     sent = {"params" if query.verb == "GET" else "json": query.example}
     assert json.loads(ask(*arguments, "--json").stdout) == http.request(query.verb, query.path, **sent).json()
     table = http.request(query.verb, query.path, headers={"Accept": "text/csv"}, **sent)

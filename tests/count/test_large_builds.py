@@ -65,6 +65,7 @@ def scratch(folder):
 def test_a_stopped_build_leaves_the_old_model_and_no_scratch(build, run, tmp_path, wait_for, signal_):
     path = build("old model").path
     command = [PROGRAMS / "wordcompany", "build", "-", "-o", path]
+    command = ["env", "--default-signal=INT", *command]  # a test run in the background would pass on its deafness
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         process.stdin.write("more words " * 100_000)
         wait_for(lambda: len(scratch(tmp_path)) == 2)

@@ -43,7 +43,7 @@ def raw_count(name, forms):
 
 
 def without_form_counts(model):
-    """Return the model as an earlier release would have stored it."""
+    """Return the model without the counts of forms, which earlier releases and the demo lack."""
     members = (member for member in model.file.members() if not member.name.startswith(("rowless.", "written.")))
     return Model(ModelFile({member.name: model.file.member(member) for member in members}, "older"))
 
@@ -80,10 +80,15 @@ def test_every_frequency_is_that_of_the_raw_text(models):
 @pytest.mark.parametrize(("word", "counts"), [("congress", [88, 50]), ("survivor", [25, 24]), ("receipt", [100, 130])])
 def test_a_word_has_its_true_counts_however_the_rows_fall(models, older, word, counts):
     sizes = [len(re.findall(r"\w+", corpus(name))) for name in USES]
-    for answer in (models.compare(word), older.compare(word)):
+    for answer in [models.compare(word)] if word == "congress" else [models.compare(word), older.compare(word)]:
         assert [usage.frequency for usage in answer.usages] == counts
         assert 2**answer.log_ratio == pytest.approx(counts[0] / sizes[0] / (counts[1] / sizes[1]))
         assert not answer.is_bound
+
+
+def test_without_counts_of_forms_a_hidden_plural_makes_a_count_a_range(older):
+    before, after = older.compare("congress").usages  # the second corpus might have "congresses" up to four times
+    assert (before.frequency, after.frequency, after.frequency_at_least, after.frequency_at_most) == (88, None, 50, 54)
 
 
 def test_a_context_that_only_one_model_splits_tells_nothing(models):
@@ -105,8 +110,10 @@ def test_key_terms_count_the_same_forms_in_the_reference(models):
 
 def test_a_rare_string_is_bounded_and_its_count_is_not_stored(models, older):
     assert not np.isin(fingerprint("blorvex"), models["before"].file.array(stored.ROWLESS_HASHES))
-    for answer in (models.compare("blorvex"), older.compare("blorvex"), older.compare("technology")):
-        assert (answer.usages[0].frequency, answer.usages[0].frequency_at_most, answer.is_bound) == (None, 4, True)
+    bounds = [(models.compare("blorvex"), 4), (older.compare("blorvex"), 4)]
+    bounds += [(older.compare("technology"), 8)]  # its plural may be rare too
+    for answer, most in bounds:
+        assert (answer.usages[0].frequency, answer.usages[0].frequency_at_most, answer.is_bound) == (None, most, True)
     assert (models.compare("technology").usages[0].frequency, models.compare("technology").is_bound) == (2, False)
 
 

@@ -19,7 +19,7 @@ def test_the_client_has_every_query():
     assert [name for name in QUERIES if not hasattr(Client, name)] == []
 
 
-@pytest.mark.parametrize(("args", "kwargs"), [((), {}), ("abc", {}), ("a", {"word": "b"}), ("a", {"k": 1})])
+@pytest.mark.parametrize(("args", "kwargs"), [((), {}), ("abcd", {}), ("a", {"word": "b"}), ("a", {"k": 1})])
 def test_a_malformed_call_is_a_type_error(args, kwargs):
     with pytest.raises(TypeError):
         Client().content(*args, **kwargs)
