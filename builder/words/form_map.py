@@ -8,7 +8,6 @@ from wordcompany.builder.read.corpus import Corpus
 from wordcompany.builder.words.dictionary import load_entries
 from wordcompany.builder.words.lexicon import Lexicon, with_tags
 from wordcompany.builder.words.spelling import Spelling
-from wordcompany.builder.words.written_forms import storable_strings
 from wordcompany.numeric.kernel import Array
 from wordcompany.storage.members import Member
 from wordcompany.storage.members.words import (
@@ -39,7 +38,7 @@ class _Entries(NamedTuple):
     priority: float = 1
 
 
-def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, min_count: int) -> tuple[Array, Array]:
+def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, storable: Array) -> tuple[Array, Array]:
     """Return the hash of each form, and its row or the reason why it has none.
 
     A form with several readings is listed once for each, and the one that it opens comes first.
@@ -47,7 +46,7 @@ def map_forms(corpus: Corpus, spelling: Spelling, lexicon: Lexicon, min_count: i
     seen = spelling.is_word & ((corpus.frequencies > 0) | (corpus.readings is not None))
     lemmas = spelling.folded_lemmas
     is_name = lemmas != spelling.lemmas
-    storable, is_counted = storable_strings(corpus, spelling, min_count)[spelling.written], lexicon.word_of_type >= 0
+    is_counted = lexicon.word_of_type >= 0
     seen &= (storable > 0) | is_counted  # the lemma of a rare form may be common
     has_form = seen & ((storable > 0) | (spelling.forms == lemmas))
     has_capitals = seen & is_name & ((storable == spelling.written) | (spelling.written == spelling.lemmas))

@@ -13,7 +13,7 @@ from wordcompany.builder.words.readings import UNTELLING
 from wordcompany.builder.words.rowless_forms import rowless_form_members
 from wordcompany.builder.words.spelling import Spelling
 from wordcompany.builder.words.terms.rows import Abbreviation, Term
-from wordcompany.builder.words.written_forms import written_form_members
+from wordcompany.builder.words.written_forms import storable_strings, written_form_members
 from wordcompany.numeric.kernel import Array
 from wordcompany.settings import CountSettings
 from wordcompany.storage.members import Member
@@ -39,11 +39,13 @@ def row_members(
     words = by_row([lexicon.words[word] for word in targets.tolist()], [term.name for term in terms.values()])
     members = {stored.WORDS: pack_strings(words.tolist()), stored.FREQUENCIES: lexicon.row_frequencies}
     members[stored.HIDES_RARE_STRINGS] = np.array([settings.min_count > 1])
-    word_forms = map_forms(corpus, spelling, lexicon, settings.min_count)
+    # For each type, this is the string that the model may store for it, or 0.
+    storable = storable_strings(corpus, spelling, settings.min_count)[spelling.written]
+    word_forms = map_forms(corpus, spelling, lexicon, storable)
     members |= _form_members(word_forms, terms, spelling.by_class, settings.case == "fold")
     term_forms = {row: term.forms for row, term in terms.items()}
-    members |= written_form_members(corpus, spelling, lexicon, term_forms, settings.min_count)
-    members |= rowless_form_members(corpus, spelling, lexicon, settings.min_count)
+    members |= written_form_members(corpus, spelling, lexicon, term_forms, storable)
+    members |= rowless_form_members(corpus, spelling, lexicon, storable)
     if settings.lemmas == "auto":
         members[stored.HEADWORD_HASHES] = load_entries(settings.language).headword_hashes
         listed_forms = np.unique(spelling.forms[spelling.is_listed & (lexicon.by_type(lexicon.rows) >= 0)])

@@ -32,13 +32,12 @@ def storable_strings(corpus: Corpus, spelling: Spelling, min_count: int) -> Arra
 
 
 def written_form_members(
-    corpus: Corpus, spelling: Spelling, lexicon: Lexicon, term_forms: Mapping[int, Mapping[str, int]], min_count: int
+    corpus: Corpus, spelling: Spelling, lexicon: Lexicon, term_forms: Mapping[int, Mapping[str, int]], storable: Array
 ) -> dict[Member, Array]:
     """Return the members that give each row's forms and their counts, commonest first."""
     row_of_type = lexicon.by_type(lexicon.rows)
-    strings = storable_strings(corpus, spelling, min_count)[spelling.written]
-    types = np.flatnonzero((row_of_type >= 0) & (strings > 0))
-    pairs, numbers = np.unique(row_of_type[types].astype(np.int64) << 32 | strings[types], return_inverse=True)
+    types = np.flatnonzero((row_of_type >= 0) & (storable > 0))
+    pairs, numbers = np.unique(row_of_type[types].astype(np.int64) << 32 | storable[types], return_inverse=True)
     forms, rows = spelling.strings.pick(pairs & 0xFFFFFFFF), (pairs >> 32).tolist()
     counts = np.bincount(numbers, corpus.frequencies[types]).astype(np.int64).tolist()
     for row, counted in term_forms.items():
