@@ -52,10 +52,14 @@ def pieces_within(text: StoredText, starts: Array, ends: Array) -> Array:
     return piece_counts
 
 
+def summed_by_word(text: StoredText, piece_counts: Array) -> Array:
+    """Return each word's count, given those of the pieces."""
+    return np.bincount(text.stream.words + 1, piece_counts, len(text.word_rows) + 1)[1:].astype(np.int64)
+
+
 def uses_within(text: StoredText, starts: Array, ends: Array) -> Array:
     """Return how often each row's word is used in some stretches, which are in order. A term gets 0."""
-    piece_counts = pieces_within(text, starts, ends)
-    word_counts = np.bincount(text.stream.words + 1, piece_counts, len(text.word_rows) + 1)[1:]
+    word_counts = summed_by_word(text, pieces_within(text, starts, ends))
     return np.bincount(text.word_rows + 1, word_counts, text.file.word_count + 1)[1:].astype(np.int64)
 
 

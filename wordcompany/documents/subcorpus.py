@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordcompany import limits
-from wordcompany.concordance.company import pieces_within
+from wordcompany.concordance.company import pieces_within, summed_by_word
 from wordcompany.concordance.stored_text import StoredText
 from wordcompany.concordance.uses import Uses
 from wordcompany.documents.collection import Documents
@@ -181,8 +181,7 @@ class Subcorpus:
 
     @cached_property
     def _word_frequencies(self) -> Array:
-        by_word = np.bincount(self._whole.stream.words + 1, self._piece_frequencies, len(self._whole.word_rows) + 1)
-        return by_word[1:].astype(np.int64)
+        return summed_by_word(self._whole, self._piece_frequencies)
 
     @cached_property
     def _baseline(self) -> Baseline:

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordcompany.numeric.instructions import prefetch
+from wordcompany.numeric.instructions import CACHE_LINE, prefetch
 from wordcompany.numeric.kernel import Array, Integer, borrowing_kernel, vector_kernel
 
 _USUAL_COSINE = 0.3  # stands in where there is no dense space. It is a judgement, not tuned
-_CACHE_LINE = 64  # bytes
 
 
 class Vectors(NamedTuple):
@@ -24,7 +23,7 @@ def fetch_vectors(vectors: Vectors, rows: Array) -> None:
     codes, scales = vectors
     for row in rows:
         prefetch(scales, row)
-        for byte in range(row * codes.shape[1], (row + 1) * codes.shape[1], _CACHE_LINE):
+        for byte in range(row * codes.shape[1], (row + 1) * codes.shape[1], CACHE_LINE):
             prefetch(codes, byte)
 
 
